@@ -1,0 +1,1 @@
+"""Frequent subgraph patterns of one large graph, with proved supports."""

@@ -1,0 +1,3 @@
+from gminer.cli import run
+
+run()

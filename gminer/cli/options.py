@@ -1,0 +1,37 @@
+"""Flags made from a settings class, so that each option is declared once."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from gminer.config.model import Setting, Settings, settings_of
+
+Command = Callable[..., Any]
+
+json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+
+
+def flags(model: type[Settings], without: tuple[str, ...] = ()) -> Callable[[Command], Command]:
+    """Add a flag for each setting. Flags that are not given arrive as None."""
+
+    def decorate(command: Command) -> Command:
+        # A class's own settings matter most, so they are listed before those that it inherits.
+        settings = settings_of(model)
+        for owner in reversed(model.__mro__[: model.__mro__.index(Settings)]):
+            for name in reversed(inspect.get_annotations(owner)):
+                if name not in without:
+                    command = _flag(settings[name])(command)
+        return command
+
+    return decorate
+
+
+def _flag(setting: Setting) -> Callable[[Command], Command]:
+    if bool in setting.kinds:
+        names = f"{setting.flag}/{setting.off}" if setting.off else setting.flag
+        return click.option(names, setting.name, is_flag=True, default=None, help=setting.text)
+    default = "" if setting.default is None else f"  [default: {setting.default}]"
+    metavar = setting.metavar or "|".join(setting.kinds)
+    return click.option(setting.flag, setting.name, metavar=metavar, help=setting.text + default)

@@ -1,0 +1,1 @@
+"""Typed settings: one model behind flags, YAML files and keyword arguments."""

@@ -1,0 +1,101 @@
+"""How a setting is declared, and how loose values from any source become typed settings.
+
+A settings class is a msgspec Struct. Its fields are at once the long flags, the keys of a YAML
+config and the keyword arguments of the API.
+"""
+
+import os
+import re
+from collections.abc import Mapping
+from numbers import Number
+from typing import Any, NamedTuple, TypeVar, get_args
+
+import msgspec
+
+from gminer.errors import InputError, suggest
+
+PATH_METAVARS = ("FILE", "DIR", "FILE|COLUMN")
+TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+class Settings(msgspec.Struct, frozen=True, kw_only=True):
+    """Base of all settings. Check rules that span fields in `__post_init__`, with InputError."""
+
+
+S = TypeVar("S", bound=Settings)
+
+
+def about(text: str, metavar: str = "", *, off: str = "", **bounds: Any) -> msgspec.Meta:
+    """Describe a field for `--help`. `off` names the opposite flag of a switch."""
+    return msgspec.Meta(description=text, extra={"metavar": metavar, "off": off}, **bounds)
+
+
+class Setting(NamedTuple):
+    """One field of a settings class."""
+
+    name: str
+    annotation: Any
+    default: Any
+    text: str
+    metavar: str
+    off: str
+
+    @property
+    def flag(self) -> str:
+        return "--" + self.name.replace("_", "-")
+
+    @property
+    def kinds(self) -> tuple[Any, ...]:
+        """The members of the field's union, or the values of its Literal."""
+        kind = get_args(self.annotation)[0]
+        return get_args(kind) or (kind,)
+
+
+def settings_of(model: type[Settings]) -> dict[str, Setting]:
+    found = {}
+    for field in msgspec.structs.fields(model):
+        meta = get_args(field.type)[1]
+        found[field.name] = Setting(
+            field.name, field.type, field.default, meta.description, **meta.extra
+        )
+    return found
+
+
+def build(model: type[S], values: Mapping[str, Any]) -> S:
+    """Check `values` against `model`. None means "not given"."""
+    known = settings_of(model)
+    typed = {}
+    for name, value in values.items():
+        if name not in known:
+            raise InputError(f"Unknown option {name!r}.{suggest(name, known)}")
+        if value is not None:
+            typed[name] = _typed(known[name], value)
+    return model(**typed)
+
+
+def narrow(settings: Settings, model: type[S]) -> S:
+    """Return the part of `settings` that a base class `model` declares."""
+    return model(**{name: getattr(settings, name) for name in model.__struct_fields__})
+
+
+def _typed(setting: Setting, value: Any) -> Any:
+    if isinstance(value, os.PathLike):
+        value = os.fspath(value)
+    elif isinstance(value, Number) and not isinstance(value, bool):
+        value = str(value)  # as typed: a column may be called 3, and numpy's numbers are welcome
+    if bool in setting.kinds and isinstance(value, str):
+        value = TRUTH.get(value.lower(), value)
+    try:
+        return msgspec.convert(value, setting.annotation, strict=False)
+    except msgspec.ValidationError as error:
+        shown = repr(value)[:60] if isinstance(value, str | bool) else f"a {type(value).__name__}"
+        raise InputError(f"{setting.flag} can't be {shown}: {_wanted(setting, error)}.") from None
+
+
+def _wanted(setting: Setting, error: msgspec.ValidationError) -> str:
+    if all(isinstance(kind, str) for kind in setting.kinds):
+        return "choose from " + ", ".join(setting.kinds)
+    words = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
+    wanted = " or ".join(words[kind] for kind in setting.kinds if kind in words)
+    bound = re.search(r"[<>]=? \S+", str(error))
+    return f"give {wanted} {bound[0]}" if bound else f"give {wanted or setting.metavar}"

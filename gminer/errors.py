@@ -1,0 +1,18 @@
+"""The exceptions that gminer raises. Each message is one line: the cause, then the cure."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class GminerError(Exception):
+    """Base of every error that gminer raises on purpose."""
+
+
+class InputError(GminerError, ValueError):
+    """A file, a pattern or an option that can't be used as it is."""
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """Return " Did you mean 'x'?" for the choice nearest to `word`, or "" if none is near."""
+    nearest = difflib.get_close_matches(word, list(choices), n=1)
+    return f" Did you mean {nearest[0]!r}?" if nearest else ""

@@ -1,0 +1,45 @@
+"""Files that are read within a limit, and written whole or not at all."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from gminer.errors import InputError
+
+PARTIAL = ".partial-"
+
+
+def read_text(path: Path, max_bytes: int) -> str:
+    """Return the text of a UTF-8 file of at most `max_bytes`."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(max_bytes + 1)
+        if len(data) > max_bytes:
+            raise InputError(f"{path}: the file is over the limit of {max_bytes >> 20} MiB.")
+        return data.decode("utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Check the path.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: the file is not UTF-8 text. Save it as UTF-8.") from None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a path to write, with the same ending, that replaces `path` if the block succeeds."""
+    if path.exists() and not path.is_file() and not path.is_dir():
+        yield path  # a pipe or a device such as /dev/stdout must stay what it is
+        return
+    draft = path.with_name(f"{PARTIAL}{os.getpid()}-{path.name}")
+    try:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder. Name a file to write.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.touch()
+    except OSError as error:
+        raise InputError(f"{path}: can't write there: {error.strerror}.") from None
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

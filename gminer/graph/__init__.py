@@ -1,0 +1,1 @@
+"""The graph model, its readers and writers, and generators."""

@@ -1,0 +1,41 @@
+"""The graph that is mined: text ids and labels over integer arrays."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """A graph with no self-loops and no repeated edges.
+
+    Vertices are numbered by their ids and edges are sorted by (source, target, label), so the
+    order of the input's lines leaves no trace. An undirected edge stands once, with
+    source < target. Label codes index the sorted tuples of label texts; where a tuple is empty
+    the graph has no such labels, and every code is 0.
+    """
+
+    ids: pa.Array  # (n,) text
+    vertex_codes: np.ndarray  # (n,) int32
+    vertex_labels: tuple[str, ...]
+    sources: np.ndarray  # (m,) int32
+    targets: np.ndarray  # (m,) int32
+    edge_codes: np.ndarray  # (m,) int32
+    edge_labels: tuple[str, ...]
+    directed: bool
+    names: pa.Array | None = None  # (n,) text to show beside ids
+    parts: np.ndarray | None = None  # (n,) int32: which graph of a many-graph file
+    n_parts: int = 1
+    self_loops: int = 0
+    duplicates: int = 0
+    source: str = ""  # the path that it was read from, if any
+    notes: tuple[str, ...] = ()  # what the reader assumed or left unused, for the load summary
+
+    @property
+    def n_vertices(self) -> int:
+        return len(self.vertex_codes)
+
+    @property
+    def n_edges(self) -> int:
+        return len(self.sources)

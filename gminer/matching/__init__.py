@@ -1,0 +1,1 @@
+"""The backtracking matcher: one search, driven to list, count, pack, price or witness."""

@@ -1,0 +1,1 @@
+"""The level-wise pipeline, and what runs it."""

@@ -1,0 +1,1 @@
+"""Patterns: their canonical form, notation, files, and the candidate generator."""

@@ -1,0 +1,1 @@
+"""Support measures, and the linear program behind ν*."""
