@@ -1,0 +1,60 @@
+"""CBC, through python-mip. Nothing that it returns is taken as proof."""
+
+import mip
+import numpy as np
+
+from gminer.support.columns import Columns
+from gminer.work import Meter
+
+
+class Simplex:
+    """A packing LP in CBC, which starts from its last basis when columns are added."""
+
+    def __init__(self, var_type: str = mip.CONTINUOUS) -> None:
+        # Without a solver's name, python-mip obeys the environment and prefers Gurobi.
+        self.model = mip.Model(sense=mip.MAXIMIZE, solver_name="CBC")
+        self.model.verbose = 0
+        self.var_type = var_type
+        self.rows: dict[int, mip.Constr] = {}
+
+    def add(self, columns: Columns) -> None:
+        start, entries = columns.start.tolist(), columns.entries.tolist()
+        fresh: dict[int, list[mip.Var]] = {}
+        for begin, end in zip(start, start[1:], strict=False):
+            used = entries[begin:end]
+            old = [self.rows[resource] for resource in used if resource in self.rows]
+            variable = self.model.add_var(
+                obj=1.0,
+                ub=mip.INF if used else 1.0,  # a needless bound would take over the rows' duals
+                var_type=self.var_type,
+                column=mip.Column(old, [1.0] * len(old)) if old else None,
+            )
+            for resource in used:
+                if resource not in self.rows:
+                    fresh.setdefault(resource, []).append(variable)
+        for resource, variables in fresh.items():
+            load = mip.LinExpr(expr=dict.fromkeys(variables, 1.0), const=-1.0, sense="<")
+            self.rows[resource] = self.model.add_constr(load)
+
+    def solve(self, n_resources: int, meter: Meter) -> tuple[np.ndarray, np.ndarray]:
+        """Return a weight for each column added, and a price for each resource."""
+        self.model.max_iter = 1000
+        while self.model.optimize(relax=True) == mip.OptimizationStatus.TRUNCATED:
+            meter.charge(1000 * self.model.num_nz)
+        prices = np.zeros(n_resources)
+        prices[list(self.rows)] = [abs(row.pi or 0.0) for row in self.rows.values()]
+        return self.weights(), prices
+
+    def weights(self) -> np.ndarray:
+        return np.array([variable.x or 0.0 for variable in self.model.vars])
+
+
+def pack_whole(columns: Columns, max_nodes: int) -> tuple[np.ndarray, float]:
+    """Choose disjoint columns. Return their indices, and CBC's bound on how many there can be."""
+    program = Simplex(mip.BINARY)
+    program.add(columns)
+    status = program.model.optimize(max_nodes=max_nodes)
+    chosen = np.flatnonzero(program.weights() > 0.5)
+    if status == mip.OptimizationStatus.OPTIMAL:
+        return chosen, float(len(chosen))
+    return chosen, float(np.floor(min(program.model.objective_bound, columns.n_columns) + 1e-6))

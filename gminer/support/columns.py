@@ -1,0 +1,33 @@
+"""The columns of a packing problem: what each image, or example, uses."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Columns(NamedTuple):
+    """Column j uses the distinct resources `entries[start[j]:start[j + 1]]`.
+
+    A column that uses nothing overlaps nothing, and counts 1.
+    """
+
+    start: np.ndarray  # (columns + 1,) int64
+    entries: np.ndarray  # int32, each below n_resources
+    n_resources: int
+
+    @classmethod
+    def of_rows(cls, rows: np.ndarray, n_resources: int) -> "Columns":
+        """Make a column of each row of a 2-D array."""
+        start = np.arange(len(rows) + 1, dtype=np.int64) * rows.shape[1]
+        return cls(start, np.ascontiguousarray(rows, np.int32).ravel(), n_resources)
+
+    @property
+    def n_columns(self) -> int:
+        return len(self.start) - 1
+
+    def take(self, chosen: np.ndarray) -> "Columns":
+        """Return the columns with the indices `chosen`."""
+        lengths = self.start[chosen + 1] - self.start[chosen]
+        start = np.concatenate(([0], np.cumsum(lengths)))
+        positions = np.repeat(self.start[chosen] - start[:-1], lengths) + np.arange(start[-1])
+        return Columns(start, self.entries[positions], self.n_resources)

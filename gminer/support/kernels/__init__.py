@@ -1,0 +1,1 @@
+"""Compiled loops of the packing LP. They take arrays only."""
