@@ -33,5 +33,5 @@ def _flag(setting: Setting) -> Callable[[Command], Command]:
         names = f"{setting.flag}/{setting.off}" if setting.off else setting.flag
         return click.option(names, setting.name, is_flag=True, default=None, help=setting.text)
     default = "" if setting.default is None else f"  [default: {setting.default}]"
-    metavar = setting.metavar or "|".join(setting.kinds)
+    metavar = setting.metavar or "|".join(setting.choices)
     return click.option(setting.flag, setting.name, metavar=metavar, help=setting.text + default)

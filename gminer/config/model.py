@@ -5,10 +5,11 @@ config and the keyword arguments of the API.
 """
 
 import os
-import re
 from collections.abc import Mapping
+from contextlib import suppress
 from numbers import Number
-from typing import Any, NamedTuple, TypeVar, get_args
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin
 
 import msgspec
 
@@ -27,7 +28,7 @@ S = TypeVar("S", bound=Settings)
 
 def about(text: str, metavar: str = "", *, off: str = "", **bounds: Any) -> msgspec.Meta:
     """Describe a field for `--help`. `off` names the opposite flag of a switch."""
-    return msgspec.Meta(description=text, extra={"metavar": metavar, "off": off}, **bounds)
+    return msgspec.Meta(description=text, extra={"metavar": metavar, "off": off, "bounds": bounds})
 
 
 class Setting(NamedTuple):
@@ -39,6 +40,7 @@ class Setting(NamedTuple):
     text: str
     metavar: str
     off: str
+    bounds: dict[str, Any]
 
     @property
     def flag(self) -> str:
@@ -46,9 +48,15 @@ class Setting(NamedTuple):
 
     @property
     def kinds(self) -> tuple[Any, ...]:
-        """The members of the field's union, or the values of its Literal."""
+        """The types that the field may have, None aside."""
         kind = get_args(self.annotation)[0]
-        return get_args(kind) or (kind,)
+        members = get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
+        return tuple(member for member in members if member is not NoneType)
+
+    @property
+    def choices(self) -> list[str]:
+        literals = [kind for kind in self.kinds if get_origin(kind) is Literal]
+        return [choice for literal in literals for choice in get_args(literal)]
 
 
 def settings_of(model: type[Settings]) -> dict[str, Setting]:
@@ -85,17 +93,18 @@ def _typed(setting: Setting, value: Any) -> Any:
         value = str(value)  # as typed: a column may be called 3, and numpy's numbers are welcome
     if bool in setting.kinds and isinstance(value, str):
         value = TRUTH.get(value.lower(), value)
-    try:
-        return msgspec.convert(value, setting.annotation, strict=False)
-    except msgspec.ValidationError as error:
-        shown = repr(value)[:60] if isinstance(value, str | bool) else f"a {type(value).__name__}"
-        raise InputError(f"{setting.flag} can't be {shown}: {_wanted(setting, error)}.") from None
+    for kind in setting.kinds:
+        bounded = Annotated[kind, msgspec.Meta(**setting.bounds)] if kind in (int, float) else kind
+        with suppress(msgspec.ValidationError):
+            return msgspec.convert(value, bounded, strict=False)
+    shown = repr(value)[:60] if isinstance(value, str | bool) else f"a {type(value).__name__}"
+    raise InputError(f"{setting.flag} can't be {shown}: give {_wanted(setting)}.")
 
 
-def _wanted(setting: Setting, error: msgspec.ValidationError) -> str:
-    if all(isinstance(kind, str) for kind in setting.kinds):
-        return "choose from " + ", ".join(setting.kinds)
+def _wanted(setting: Setting) -> str:
     words = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
-    wanted = " or ".join(words[kind] for kind in setting.kinds if kind in words)
-    bound = re.search(r"[<>]=? \S+", str(error))
-    return f"give {wanted} {bound[0]}" if bound else f"give {wanted or setting.metavar}"
+    signs = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
+    wanted = [words[kind] for kind in setting.kinds if kind in words]
+    if bounds := [f"{signs[sign]} {bound:,}" for sign, bound in setting.bounds.items()]:
+        wanted[0] += " that is " + " and ".join(bounds)
+    return " or ".join(wanted + setting.choices) or setting.metavar
