@@ -10,10 +10,10 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
-from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 from numba.extending import intrinsic
 
-__all__ = ["count_bits", "inner", "kernel", "on_compile", "trailing_zeros"]
+__all__ = ["brief", "count_bits", "inner", "kernel", "leading_zeros", "on_compile", "trailing_zeros"]
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -26,20 +26,29 @@ def kernel(function: F) -> F:
     Kernels belong in a `kernels` package, whose sources together name the cache folder: numba
     alone would keep a stale kernel when a function that it calls changes in another file.
     """
+    return _cached(function, _OPTIONS)
+
+
+def brief(function: F) -> F:
+    """Compile a kernel that is over so soon that handing the GIL round would cost more."""
+    return _cached(function, {**_OPTIONS, "nogil": False})
+
+
+def _cached(function: F, options: dict[str, Any]) -> F:
     theirs = numba.config.CACHE_DIR
     package = Path(function.__code__.co_filename).parent
     numba.config.CACHE_DIR = str(_cache_root(theirs) / _digest(package))
     try:
-        return cast(F, numba.njit(cache=True, **_OPTIONS)(function))
+        return cast(F, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # no folder is writable, so every run compiles
-        return cast(F, numba.njit(**_OPTIONS)(function))
+        return cast(F, numba.njit(**options)(function))
     finally:
         numba.config.CACHE_DIR = theirs
 
 
 def inner(function: F) -> F:
     """Compile a function that only kernels call. It can't allocate, so it counts no references."""
-    options = {"_nrt": False, "no_cpython_wrapper": True, **_OPTIONS}
+    options = {"_nrt": False, "no_cpython_wrapper": True, "forceinline": True, **_OPTIONS}
     return cast(F, numba.njit(**options)(function))
 
 

@@ -1,0 +1,110 @@
+"""A graph made ready for matching: vertices ranked by degree, and neighbours sorted by kind."""
+
+import threading
+
+import numpy as np
+
+from gminer.graph.model import Graph
+from gminer.matching.kernels.adjacency import Adjacency, group
+from gminer.patterns.pattern import Label, Pattern
+
+SLOTS_PER_ARC = 4
+SLOTS_ALWAYS_AFFORDABLE = 1 << 22
+
+
+class Index:
+    """What all searches in one graph share. Its vertex numbers are ranks, low degrees first."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        n = self.n_vertices = graph.n_vertices
+        degrees = np.bincount(graph.sources, minlength=n) + np.bincount(graph.targets, minlength=n)
+        self.vertex_of = np.sort(degrees * n + np.arange(n)) % n  # rank → the graph's number
+        self.rank_of = np.empty(n, np.int32)
+        self.rank_of[self.vertex_of] = np.arange(n)
+        self.codes = graph.vertex_codes[self.vertex_of]
+        self.vertex_code = _codes(graph.vertex_labels)
+        self.edge_code = _codes(graph.edge_labels)
+        self._members: dict[Label, np.ndarray] = {}
+        self._adjacency: dict[tuple[bool, tuple[int, ...]], Adjacency] = {}
+        self._building = threading.Lock()
+
+    def domains(self, pattern: Pattern) -> np.ndarray:
+        """Return (k, words) bits: for each vertex of a pattern, the vertices with its label."""
+        for label in pattern.labels:
+            if label not in self._members:
+                flags = np.zeros((self.n_vertices // 64 + 1) * 64, bool)
+                wanted = self.vertex_code.get(label, -1)
+                flags[: self.n_vertices] = label is None or self.codes == wanted
+                self._members[label] = np.packbits(flags, bitorder="little").view(np.int64)
+        return np.array([self._members[label] for label in pattern.labels])
+
+    def links(self, pattern: Pattern) -> tuple[Adjacency, np.ndarray]:
+        """Return the arcs that a pattern follows, and rows (tail, head, key), two for each edge."""
+        by_label = all(label in self.vertex_code for label in pattern.labels)
+        classes = [self.vertex_code[label] if by_label else 0 for label in pattern.labels]
+        n_classes = len(self.graph.vertex_labels) or 1 if by_label else 1
+        kinds, bundles = self._edge_kinds(pattern)
+        ways = 1 + self.graph.directed
+        rows = []
+        for (a, b, _), kind in zip(pattern.edges, kinds, strict=True):
+            rows += a, b, kind * ways * n_classes + classes[b]
+            rows += b, a, (kind * ways + ways - 1) * n_classes + classes[a]
+        with self._building:
+            if (by_label, bundles) not in self._adjacency:
+                self._adjacency[by_label, bundles] = self._build(n_classes, bundles)
+        return self._adjacency[by_label, bundles], np.array(rows, np.int64).reshape(-1, 3)
+
+    def _edge_kinds(self, pattern: Pattern) -> tuple[list[int], tuple[int, ...]]:
+        """An edge's kind is its label's code. A wildcard's is "at least r parallel edges".
+
+        Those kinds follow the labels' codes, and their r are returned too. A label that the graph
+        lacks asks for more parallel edges than there can be.
+        """
+        n_labels = len(self.graph.edge_labels) or 1
+        pairs = [edge[:2] for edge in pattern.edges]
+        kinds = []
+        bundles: list[int] = []
+        for a, b, label in pattern.edges:
+            if label in self.edge_code and (label is not None or pairs.count((a, b)) == 1):
+                kinds.append(self.edge_code[label])
+                continue
+            parallel = pairs.count((a, b)) if label is None else n_labels + 1
+            if parallel not in bundles:
+                bundles.append(parallel)
+            kinds.append(n_labels + bundles.index(parallel))
+        return kinds, tuple(bundles)
+
+    def _build(self, n_classes: int, bundles: tuple[int, ...]) -> Adjacency:
+        graph, n = self.graph, self.n_vertices
+        n_labels = len(graph.edge_labels) or 1
+        sources, targets, kinds = graph.sources, graph.targets, graph.edge_codes
+        if bundles:
+            pairs = graph.sources.astype(np.int64) * n + graph.targets
+            _, first, parallel = np.unique(pairs, return_index=True, return_counts=True)
+            for kind, at_least in enumerate(bundles, n_labels):
+                chosen = first[parallel >= at_least]
+                sources = np.append(sources, graph.sources[chosen])
+                targets = np.append(targets, graph.targets[chosen])
+                kinds = np.append(kinds, np.full(len(chosen), kind, np.int32))
+        ways = 1 + graph.directed
+        tails = self.rank_of[np.concatenate((sources, targets))]
+        heads = np.roll(tails, len(sources))
+        keys = np.concatenate((kinds * ways, kinds * ways + ways - 1), dtype=np.int64) * n_classes
+        if n_classes > 1:
+            keys += self.codes[heads]
+        n_keys = (n_labels + len(bundles)) * ways * n_classes
+        affordable = max(SLOTS_PER_ARC * len(tails), SLOTS_ALWAYS_AFFORDABLE, n) // n
+        shift = ((n_keys - 1) // affordable).bit_length()
+        slots = ((n_keys - 1) >> shift) + 1
+        order = np.argsort(keys * n + heads)
+        slot_of = (tails * np.int64(slots) + (keys >> shift))[order].astype(np.uint32)
+        start, arcs = group(slot_of, order.astype(np.uint32), n * slots)
+        kept_keys = keys[arcs] if shift else np.zeros(0, np.int64)
+        return Adjacency(start, heads[arcs].astype(np.uint32), kept_keys, slots, shift)
+
+
+def _codes(labels: tuple[str, ...]) -> dict[Label, int]:
+    """Where the graph has no two labels to tell apart, a wildcard is as good as a label."""
+    codes: dict[Label, int] = {label: code for code, label in enumerate(labels)}
+    return codes if len(labels) > 1 else {**codes, None: 0}

@@ -1,0 +1,203 @@
+"""The one backtracking search: the images at one root whose price is below a limit.
+
+A search can pause and go on later, because all its state is a cursor: the lowest embedding, in
+the order of the plan, that it has not yet looked at. When a depth runs out of vertices, the search
+jumps back to the latest depth that is to blame, so one branch of a pattern is not tried again
+for each way to place an unrelated branch.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gminer.compiled import inner, kernel, leading_zeros, trailing_zeros
+from gminer.matching.kernels.adjacency import Adjacency, arcs_of, bisect, has
+from gminer.matching.kernels.plan import Plan
+
+EXHAUSTED, SATISFIED, PAUSED = 0, 1, 2
+STEPS_TO_ENTER = 3  # looking up a vertex's arcs, counted in looks at one neighbour
+EVERYONE = -1
+
+
+class Space(NamedTuple):
+    """Where a search looks."""
+
+    adjacency: Adjacency
+    domains: np.ndarray  # (k, words) for each role, the vertices that may take it
+    prices: np.ndarray  # (vertices,), or empty if all are 0
+    floors: np.ndarray  # (vertices,) at most the price, and rising with rank
+    limit: float
+    stop: np.ndarray  # (1,) raised by another thread
+
+
+class Stack(NamedTuple):
+    """A search's scratch, by depth and by link."""
+
+    placed: np.ndarray
+    blame: np.ndarray
+    ceiling: np.ndarray
+    pivot: np.ndarray  # the link with the fewest arcs, which proposes vertices to the others
+    link_at: np.ndarray
+    link_end: np.ndarray
+    paid: np.ndarray
+
+
+@kernel
+def make_stack(plan: Plan) -> Stack:
+    table = np.zeros((6, len(plan.link_key)), np.int64)
+    paid = np.zeros(len(plan.link_key))
+    return Stack(table[0], table[1], table[2], table[3], table[4], table[5], paid)
+
+
+@inner
+def backtrack(
+    space: Space,
+    plan: Plan,
+    stack: Stack,
+    cursor: np.ndarray,
+    images: np.ndarray,
+    quota: int,
+    patience: int,
+) -> tuple[int, int, int]:
+    """Find up to `quota` images from `cursor` on, within about `patience` steps.
+
+    As many as fit are written to `images`, by role. Return how it ended, images and steps.
+    """
+    last = len(plan.role) - 1
+    placed = stack.placed
+    placed[0] = cursor[0]
+    if last == 0:
+        _write(plan, placed, images, 0)
+        return EXHAUSTED, 1, 1
+    if len(space.prices):
+        stack.paid[0] = space.prices[placed[0]]
+    found = steps = 0
+    depth = np.int64(1)
+    entering = replaying = True
+    while True:
+        if entering:
+            _enter(space, plan, stack, depth, cursor[np.uint64(depth)] if replaying else 0)
+            steps += STEPS_TO_ENTER
+        vertex, looks = _propose(space, plan, stack, depth)
+        steps += looks
+        replaying = replaying and vertex == cursor[np.uint64(depth)]
+        entering = vertex >= 0 and depth < last
+        if vertex < 0:
+            blame = stack.blame[np.uint64(depth)] & ((1 << depth) - 1)
+            depth = 63 - leading_zeros(blame)
+            if depth == 0:
+                return EXHAUSTED, found, steps
+            stack.blame[np.uint64(depth)] |= blame
+        elif depth == last:
+            _write(plan, placed, images, found)
+            found += 1
+            stack.blame[np.uint64(last)] = EVERYONE
+            if found == quota:
+                _save(placed, depth, cursor)
+                cursor[last] += 1
+                return SATISFIED, found, steps
+        elif not replaying and (steps > patience or space.stop[0]):
+            _save(placed, depth, cursor)
+            return PAUSED, found, steps
+        else:
+            depth += 1
+
+
+@inner
+def _enter(space: Space, plan: Plan, stack: Stack, depth: int, lowest: int) -> None:
+    """Find the arcs that lead to this depth, from the vertex `lowest` on."""
+    here = np.uint64(depth)
+    blame = EVERYONE if lowest else plan.above[here] | plan.below[here]
+    ceiling = 1 << 32
+    others = plan.above[here]
+    while others:
+        lowest = max(lowest, stack.placed[np.uint64(trailing_zeros(others))] + 1)
+        others &= others - 1
+    others = plan.below[here]
+    while others:
+        ceiling = min(ceiling, stack.placed[np.uint64(trailing_zeros(others))])
+        others &= others - 1
+    fewest = 1 << 32
+    pivot = np.uint64(0)
+    for link in range(np.uint64(plan.first_link[here]), np.uint64(plan.first_link[depth + 1])):
+        earlier = plan.link_depth[link]
+        begin, end = arcs_of(space.adjacency, stack.placed[np.uint64(earlier)], plan.link_key[link])
+        stack.link_at[link], stack.link_end[link] = begin, end
+        blame |= 1 << earlier
+        if end - begin < fewest:
+            fewest, pivot = end - begin, link
+    if lowest:
+        neighbours = space.adjacency.neighbours
+        stack.link_at[pivot] = bisect(neighbours, stack.link_at[pivot], stack.link_end[pivot], lowest)
+    stack.blame[here], stack.ceiling[here], stack.pivot[here] = blame, ceiling, pivot
+
+
+@inner
+def _propose(space: Space, plan: Plan, stack: Stack, depth: int) -> tuple[int, int]:
+    """Place the next vertex that fits this depth. Return it, or -1, and the steps taken."""
+    here = np.uint64(depth)
+    neighbours = space.adjacency.neighbours
+    pivot = np.uint64(stack.pivot[here])
+    first = at = stack.link_at[pivot]
+    end, ceiling = stack.link_end[pivot], stack.ceiling[here]
+    links = np.uint64(plan.first_link[here]), np.uint64(plan.first_link[depth + 1])
+    priced = len(space.prices) > 0
+    paid = room = 0.0
+    followers = plan.followers[here]
+    if priced:
+        # A priced image is rooted at its cheapest vertex, so no other costs less than the root.
+        paid = stack.paid[np.uint64(depth - 1)]
+        unordered = len(plan.role) - 1 - depth - followers
+        room = space.limit - paid - unordered * space.floors[np.uint64(stack.placed[0])]
+    probes = 0
+    while at < end:
+        vertex = np.int64(neighbours[np.uint64(at)])
+        at += 1
+        if vertex >= ceiling:
+            break
+        if priced:
+            floor = space.floors[vertex]
+            if space.prices[vertex] + followers * floor >= room:
+                stack.blame[here] = EVERYONE
+                if (1 + followers) * floor >= room:
+                    break
+                continue
+        if not has(space.domains, plan.role[here], vertex):
+            continue
+        fits = True
+        for link in range(*links):
+            if link != pivot:
+                probes += 2
+                there = bisect(neighbours, stack.link_at[link], stack.link_end[link], vertex)
+                stack.link_at[link] = there
+                if there == stack.link_end[link]:
+                    return -1, at - first + probes
+                if neighbours[np.uint64(there)] != vertex:
+                    fits = False
+                    break
+        if fits:
+            earlier = depth - 1
+            while earlier >= 0 and stack.placed[np.uint64(earlier)] != vertex:
+                earlier -= 1
+            if earlier >= 0:
+                stack.blame[here] |= 1 << earlier
+                continue
+            stack.link_at[pivot] = at
+            stack.placed[here] = vertex
+            if priced:
+                stack.paid[here] = paid + space.prices[vertex]
+            return vertex, at - first + probes
+    return -1, at - first + probes
+
+
+@inner
+def _write(plan: Plan, placed: np.ndarray, images: np.ndarray, row: int) -> None:
+    if row < len(images):
+        for depth in range(len(plan.role)):
+            images[np.uint64(row), np.uint64(plan.role[depth])] = placed[depth]
+
+
+@inner
+def _save(placed: np.ndarray, depth: int, cursor: np.ndarray) -> None:
+    for at in range(len(cursor)):
+        cursor[at] = placed[at] if at <= depth else 0

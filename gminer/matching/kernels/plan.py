@@ -1,0 +1,119 @@
+"""The order in which a search places a pattern's vertices. It comes from counts, never times.
+
+A role is a vertex of the pattern; a depth is its place in the order. Sets of either are bits.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gminer.compiled import brief, count_bits, inner
+
+TAIL, HEAD, KEY = 0, 1, 2
+
+
+class Plan(NamedTuple):
+    role: np.ndarray  # (k,) the role that each depth places
+    first_link: np.ndarray  # (k + 1,) each depth's links to earlier depths
+    link_depth: np.ndarray  # (edges,) the earlier depth
+    link_key: np.ndarray  # (edges,) the key of the arc from there
+    above: np.ndarray  # (k,) earlier depths whose vertex must have a lower rank
+    below: np.ndarray  # (k,) earlier depths whose vertex must have a higher rank
+    followers: np.ndarray  # (k,) how many later depths must have a higher rank
+
+
+@brief
+def make_plan(links: np.ndarray, lower: np.ndarray, sizes: np.ndarray, root: int) -> Plan:
+    """Plan a search from `root`.
+
+    links: (2 * edges, 3) a row (TAIL, HEAD, KEY) for each edge, in both directions.
+    lower: (k,) for each role, the roles whose vertex must have a lower rank.
+    sizes: (k,) how many vertices each role may take.
+    """
+    k = len(sizes)
+    table = np.zeros((8, max(k + 1, len(links))), np.int64)
+    plan = Plan(table[0, :k], table[1], table[2], table[3], table[4], table[5], table[6])
+    adjacent = table[7, :k]
+    for link in range(len(links)):
+        adjacent[links[link, TAIL]] |= 1 << links[link, HEAD]
+    _order(adjacent, sizes, root, plan.role)
+    n_links = 0
+    for depth in range(k):
+        role = plan.role[depth]
+        for earlier in range(depth):
+            other = plan.role[earlier]
+            if lower[role] >> other & 1:
+                plan.above[depth] |= 1 << earlier
+                plan.followers[earlier] += 1
+            if lower[other] >> role & 1:
+                plan.below[depth] |= 1 << earlier
+            for link in range(len(links)):
+                if links[link, TAIL] == other and links[link, HEAD] == role:
+                    plan.link_depth[n_links] = earlier
+                    plan.link_key[n_links] = links[link, KEY]
+                    n_links += 1
+        plan.first_link[depth + 1] = n_links
+    return plan
+
+
+@inner
+def _order(adjacent: np.ndarray, sizes: np.ndarray, root: int, order: np.ndarray) -> None:
+    """Close cycles as early as can be, and leave what can hardly fail to the end."""
+    core = _core(adjacent, root)
+    order[0] = root
+    placed, frontier = 1 << root, adjacent[root]
+    for depth in range(1, len(order)):
+        best = (-1, 0, 0, 0, 0)
+        for role in range(len(order)):
+            if (frontier & ~placed) >> role & 1:
+                rank = (
+                    count_bits(adjacent[role] & placed),
+                    core >> role & 1,
+                    count_bits(adjacent[role] & frontier & ~placed),
+                    min(count_bits(adjacent[role]), 2),
+                    -sizes[role],
+                )
+                if rank > best:
+                    best, order[depth] = rank, role
+        placed |= 1 << order[depth]
+        frontier |= adjacent[order[depth]]
+
+
+@inner
+def _core(adjacent: np.ndarray, root: int) -> int:
+    """The roles that lie on a cycle, or on the way from the root to one."""
+    core = (1 << len(adjacent)) - 1
+    for _ in range(len(adjacent)):
+        for role in range(len(adjacent)):
+            if role != root and count_bits(adjacent[role] & core) <= 1:
+                core &= ~(1 << role)
+    return core
+
+
+@brief
+def twin_order(links: np.ndarray, orbit: np.ndarray, root: int) -> np.ndarray:
+    """Order the roles that can swap places while all others, `root` among them, stay put.
+
+    This is only part of the symmetry, but it is the part that grows as a factorial.
+    """
+    lower = np.zeros(len(orbit), np.int64)
+    for high in range(len(orbit)):
+        for low in range(high):
+            if orbit[low] == orbit[high] and low != root != high and _swappable(links, low, high):
+                lower[high] |= 1 << low
+    return lower
+
+
+@inner
+def _swappable(links: np.ndarray, one: int, other: int) -> bool:
+    """Whether each link of `one` is a link of `other`. In one orbit, they have as many."""
+    for link in range(len(links)):
+        if links[link, TAIL] == one:
+            head = one if links[link, HEAD] == other else links[link, HEAD]
+            matched = False
+            for twin in range(len(links)):
+                if links[twin, TAIL] == other and links[twin, HEAD] == head:
+                    matched |= links[twin, KEY] == links[link, KEY]
+            if not matched:
+                return False
+    return True

@@ -1,0 +1,165 @@
+"""The cyclic breadth-first backtracking matcher that stops at τ (thesis, section 3.5).
+
+Images are rows of vertex ranks, with a column for each vertex of the pattern.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from gminer.matching.index import Index
+from gminer.matching.kernels import reorder
+from gminer.matching.kernels.adjacency import set_sizes
+from gminer.matching.kernels.backtrack import Space
+from gminer.matching.kernels.cycle import (
+    LIST,
+    RAISE,
+    ROUND_END,
+    TAKE,
+    TURN,
+    WAITING,
+    Roots,
+    Rule,
+    cycle,
+    make_roots,
+)
+from gminer.matching.kernels.plan import Plan, make_plan, twin_order
+from gminer.patterns.canonical import orbits, symmetry_order
+from gminer.patterns.pattern import Pattern
+from gminer.work import UNLIMITED, Meter
+
+NO_PRICES = np.zeros(0)
+LARGEST_BATCH = 1 << 20  # a pass stops here if τ is higher, and the next one goes on
+STEPS_OF_A_TURN = 2000  # so that one hard root doesn't hold up the many easy ones
+
+
+class Pricing(NamedTuple):
+    """The outcome of looking for images that cost less than a limit."""
+
+    cheap: np.ndarray  # some of those images
+    prices: np.ndarray  # raised so that no image at all costs less than the limit
+    surcharge: float  # the part of that rise which stands for roots whose search was cut short
+
+
+class Matcher:
+    """Searches for one pattern. `domains` may rule out vertices that are in no image."""
+
+    def __init__(
+        self,
+        index: Index,
+        pattern: Pattern,
+        tau: int,
+        meter: Meter,
+        domains: np.ndarray | None = None,
+    ) -> None:
+        self.index, self.pattern, self.tau, self.meter = index, pattern, tau, meter
+        self.adjacency, self.links = index.links(pattern)
+        self.orbit = np.array(orbits(pattern))
+        self.domains = index.domains(pattern) if domains is None else domains
+        self.sizes = set_sizes(self.domains)
+
+    def space(self, domains: np.ndarray) -> Space:
+        return Space(self.adjacency, domains, NO_PRICES, NO_PRICES, 1.0, self.meter.stop.flag)
+
+    def passes(self, most: int = UNLIMITED) -> Iterator[np.ndarray]:
+        """Yield each image once, τ to a pass. Every root gives one before any gives a second."""
+        return self._passes(self.space(self.domains), *self._listing(), LIST, UNLIMITED, most)
+
+    def all_images(self) -> np.ndarray | None:
+        """Return the images if there are at most τ."""
+        images = np.empty((min(self.tau, LARGEST_BATCH), self.pattern.n_vertices), np.int32)
+        count = self._exhaust(self.tau + 1, images)
+        if len(images) < count <= self.tau:
+            images = np.empty((count, self.pattern.n_vertices), np.int32)
+            self._exhaust(count, images)
+        return images[:count] if count <= self.tau else None
+
+    def count(self, most: int = UNLIMITED) -> int:
+        """Count the images, up to `most`, without storing them."""
+        return self._exhaust(most, np.empty((0, self.pattern.n_vertices), np.int32))
+
+    def pack(self, enough: int = UNLIMITED) -> np.ndarray:
+        """Take disjoint images, low degrees first, until there are `enough` or no more fit."""
+        root = int(self.sizes.argmin())
+        plan = make_plan(self.links, twin_order(self.links, self.orbit, root), self.sizes, root)
+        roots = make_roots(self.domains, root, self.sizes[root], UNLIMITED)
+        space = self.space(self.domains.copy())
+        return self._joined(list(self._passes(space, plan, roots, TAKE, STEPS_OF_A_TURN, enough)))
+
+    def price(self, prices: np.ndarray, limit: float, room: int, steps: int) -> Pricing:
+        """Find images that cost less than `limit`, keep up to `room`, and stop after `steps`.
+
+        Each image is sought from its cheapest vertex, with one plan for each orbit.
+        """
+        k, bits = self.pattern.n_vertices, self.index.n_vertices.bit_length()
+        anywhere = np.bitwise_or.reduce(self.domains, keepdims=True)
+        tags = np.sort(reorder.price_tags(anywhere, prices, limit, bits))
+        order = tags & ((1 << bits) - 1)
+        floors = (tags - order) / (1 << 62)
+        adjacency, domains, links = reorder.reorder(self.adjacency, self.domains, self.links, order)
+        self.meter.charge(3 * len(adjacency.neighbours) + 5 * k * len(order))
+        space = Space(adjacency, domains, prices[order], floors, limit, self.meter.stop.flag)
+        sizes, dear = set_sizes(domains), int(np.searchsorted(floors, limit / k))
+        batches, surcharge = [], 0.0
+        root_roles = np.unique(self.orbit).tolist()
+        for role in root_roles:
+            lower = twin_order(links, self.orbit, role) | 1 << role
+            roots = make_roots(domains, role, sizes[role], dear)
+            plan = make_plan(links, lower, sizes, role)
+            with self.meter.at_most(steps // len(root_roles)):
+                for batch in self._passes(space, plan, roots, RAISE, STEPS_OF_A_TURN):
+                    batches.append(order[batch[:room]].astype(np.int32))
+                    room -= len(batches[-1])
+            # Whatever an unfinished root has left, its other vertices cost no less than its floor.
+            left = _unfinished(roots)
+            rise = np.maximum(limit - (k - 1) * floors[left] - space.prices[left], 0)
+            space.prices[left] += rise
+            surcharge += rise.sum()
+        raised = prices.copy()
+        raised[order] = space.prices
+        return Pricing(self._joined(batches), raised, surcharge)
+
+    def _listing(self) -> tuple[Plan, Roots]:
+        degrees = self.pattern.degrees()
+        root = min(range(len(degrees)), key=lambda role: (self.sizes[role], -degrees[role]))
+        lower = np.zeros(len(degrees), np.int64)
+        for low, high in symmetry_order(self.pattern, root):
+            lower[high] |= 1 << low
+        plan = make_plan(self.links, lower, self.sizes, root)
+        return plan, make_roots(self.domains, root, self.sizes[root], UNLIMITED)
+
+    def _exhaust(self, most: int, images: np.ndarray) -> int:
+        """Where only a whole listing is of use, each root gives all its images in one turn."""
+        rule = Rule(LIST, most, UNLIMITED, most, self.meter.left)
+        count, steps = cycle(self.space(self.domains), *self._listing(), rule, images)
+        self.meter.charge(steps)
+        return count
+
+    def _passes(
+        self,
+        space: Space,
+        plan: Plan,
+        roots: Roots,
+        action: int,
+        patience: int,
+        most: int = UNLIMITED,
+    ) -> Iterator[np.ndarray]:
+        while roots.queue[ROUND_END] and most:
+            images = np.empty((min(self.tau, most, LARGEST_BATCH), len(plan.role)), np.int32)
+            rule = Rule(action, 1, patience, len(images), self.meter.left)
+            count, steps = cycle(space, plan, roots, rule, images)
+            most -= count
+            if count:
+                self.meter.steps += steps
+                yield images[:count]
+                steps = 0
+            self.meter.charge(steps)
+
+    def _joined(self, batches: list[np.ndarray]) -> np.ndarray:
+        return np.concatenate([np.empty((0, self.pattern.n_vertices), np.int32), *batches])
+
+
+def _unfinished(roots: Roots) -> np.ndarray:
+    vertices, queue = roots.cursors[:, 0], roots.queue
+    return np.concatenate((vertices[: queue[WAITING]], vertices[queue[TURN] : queue[ROUND_END]]))

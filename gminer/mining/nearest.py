@@ -1,0 +1,32 @@
+"""How near the best candidate came, for a run in which nothing is frequent."""
+
+from gminer.mining import tasks
+from gminer.mining.executor import Executor
+from gminer.patterns.pattern import Pattern
+from gminer.report.rows import Row
+from gminer.support.bounds import Bounds, Goal
+from gminer.work import STEPS_PER_SECOND
+
+SHORTLIST = 8
+
+
+class Nearest:
+    """A verdict needs only loose bounds, so the most promising candidates are measured again."""
+
+    def __init__(self) -> None:
+        self.shortlist: list[tuple[Pattern, Bounds]] = []
+
+    def offer(self, pattern: Pattern, bounds: Bounds) -> None:
+        self.shortlist.append((pattern, bounds))
+        self.shortlist.sort(key=lambda entry: -entry[1].upper)
+        del self.shortlist[SHORTLIST:]
+
+    def best(self, executor: Executor) -> Row | None:
+        measured = executor.map(
+            tasks.match_and_measure,
+            [pattern for pattern, _ in self.shortlist],
+            lambda pattern: tasks.Task(pattern, [], Goal(0, "auto"), STEPS_PER_SECOND),
+        )
+        measure = executor.context.options.measure
+        rows = [Row.of_form(pattern, measure, bounds) for pattern, (bounds, _) in measured]
+        return max((row for row in rows if row.support), key=lambda row: row.support, default=None)

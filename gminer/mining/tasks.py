@@ -1,0 +1,66 @@
+"""The work for one pattern. It is a pure function of the graph, the options and the task.
+
+So neither the number of threads nor their timing can change a result.
+"""
+
+import time
+from typing import NamedTuple
+
+import numpy as np
+
+from gminer.matching import roles
+from gminer.matching.kernels.adjacency import inherit
+from gminer.matching.matcher import Matcher
+from gminer.mining.executor import Context
+from gminer.patterns.pattern import Pattern
+from gminer.support.bounds import Bounds, Goal
+from gminer.support.measures import measure
+from gminer.work import Meter, OutOfWork
+
+STEPS_OF_A_TASK = 40_000  # making a candidate and calling the kernels
+
+
+class Task(NamedTuple):
+    pattern: Pattern
+    inherited: list[tuple[np.ndarray, list[int]]]  # parents' domains, and each role's row there
+    goal: Goal
+    most_steps: int
+
+
+class Cost(NamedTuple):
+    steps: int
+    matching_seconds: float
+    solving_seconds: float
+
+
+def match_and_measure(context: Context, task: Task) -> tuple[Bounds, Cost]:
+    """Return the last bounds, without their proof. Out of work, the cost exceeds `most_steps`."""
+    began, meter = time.perf_counter(), Meter(context.stop, task.most_steps)
+    bounds = Bounds(0, np.inf)
+    try:
+        for bounds in measure(_matcher(context, task, meter), context.options, task.goal):  # noqa: B007
+            pass
+    except OutOfWork:
+        pass
+    return Bounds(bounds.lower, bounds.upper, bounds.images), _cost(meter, began)
+
+
+def narrow(context: Context, task: Task) -> tuple[np.ndarray, Cost]:
+    """Return the domains that a pattern hands down to its children."""
+    began, meter = time.perf_counter(), Meter(context.stop)
+    matcher = _matcher(context, task, meter)
+    with meter.at_most(task.most_steps):
+        roles.narrow(matcher)
+    return matcher.domains, _cost(meter, began)
+
+
+def _matcher(context: Context, task: Task, meter: Meter) -> Matcher:
+    domains = context.index.domains(task.pattern)
+    for theirs, place in task.inherited:
+        inherit(domains, theirs, np.array(place))
+    return Matcher(context.index, task.pattern, context.options.tau, meter, domains)
+
+
+def _cost(meter: Meter, began: float) -> Cost:
+    matching_seconds = time.perf_counter() - began - meter.solving_seconds
+    return Cost(meter.steps + STEPS_OF_A_TASK, matching_seconds, meter.solving_seconds)

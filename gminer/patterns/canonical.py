@@ -1,0 +1,93 @@
+"""Canonical forms, ids and symmetries of patterns, all from igraph's BLISS."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Sequence
+
+from igraph import GraphBase
+
+from gminer.patterns.pattern import Label, Pattern, label_order
+
+
+def canonical(pattern: Pattern) -> tuple[Pattern, list[int]]:
+    """Return the form that all isomorphic patterns share, and each vertex's place in it."""
+    graph, colours = _coloured(pattern)
+    size = len(pattern.labels)
+    place = [0] * size
+    new = 0
+    for old in graph.canonical_permutation(color=colours):
+        if old < size:
+            place[old] = new
+            new += 1
+    return pattern.moved(place), place
+
+
+def pattern_id(form: Pattern) -> str:
+    """Return the id of a canonical form. It starts with a letter, so no tool reads a number."""
+    text = json.dumps([form.labels, form.edges, form.directed and bool(form.edges)])
+    return "p" + base64.b32encode(hashlib.sha256(text.encode()).digest()[:10]).decode()[:11].lower()
+
+
+def symmetries(pattern: Pattern, fixed: Sequence[int] = ()) -> list[list[int]]:
+    """Return generators of the automorphisms that leave the vertices `fixed` in place."""
+    graph, colours = _coloured(pattern)
+    for own_colour, vertex in enumerate(fixed, len(colours)):
+        colours[vertex] = own_colour
+    return [images[: len(pattern.labels)] for images in graph.automorphism_group(color=colours)]
+
+
+def count_automorphisms(pattern: Pattern) -> int:
+    graph, colours = _coloured(pattern)
+    return graph.count_automorphisms(color=colours)
+
+
+def orbits(pattern: Pattern, fixed: Sequence[int] = ()) -> list[int]:
+    """Return, for each vertex, the lowest vertex that an automorphism maps it to."""
+    lowest = list(range(len(pattern.labels)))
+    for images in symmetries(pattern, fixed):
+        for vertex, image in enumerate(images):
+            if lowest[vertex] != lowest[image]:
+                keep, drop = sorted((lowest[vertex], lowest[image]))
+                lowest = [keep if orbit == drop else orbit for orbit in lowest]
+    return lowest
+
+
+def symmetry_order(pattern: Pattern, first: int) -> list[tuple[int, int]]:
+    """Return pairs (low, high) such that just one embedding of each image has every low < high.
+
+    Each vertex in turn, from `first`, is made the highest of its orbit and then held fixed.
+    """
+    pairs = []
+    fixed: list[int] = []
+    orbit = orbits(pattern)
+    for high in [first, *range(len(pattern.labels))]:
+        mates = [low for low in range(len(orbit)) if orbit[low] == orbit[high] and low != high]
+        if mates:
+            pairs += [(low, high) for low in mates]
+            fixed.append(high)
+            orbit = orbits(pattern, fixed)
+    return pairs
+
+
+def _coloured(pattern: Pattern) -> tuple[GraphBase, list[int]]:
+    """BLISS knows vertex colours only, so edges that differ get a coloured vertex in the middle."""
+    colours = _ranks(pattern.labels, 0)
+    size = len(colours)
+    edge_labels = [edge[2] for edge in pattern.edges]
+    if len(set(edge_labels)) <= 1:
+        pairs = [edge[:2] for edge in pattern.edges]
+    else:
+        pairs = []
+        for middle, (a, b, _) in enumerate(pattern.edges, size):
+            pairs += (a, middle), (middle, b)
+        colours += _ranks(edge_labels, size)
+    # GraphBase is made ten times as fast as Graph, and the generator makes one for each try.
+    return GraphBase(len(colours), pairs, pattern.directed), colours
+
+
+def _ranks(labels: Sequence[Label], first: int) -> list[int]:
+    """Colours come from the pattern's own label text, so forms hold across graphs."""
+    distinct = set(labels)
+    ordered = sorted(distinct, key=label_order if None in distinct else None)  # type: ignore[arg-type]
+    return [first + ordered.index(label) for label in labels]

@@ -1,0 +1,77 @@
+"""A pattern as a user wrote it, before it is checked against a graph."""
+
+from typing import Any
+
+from igraph import GraphBase
+
+from gminer.errors import InputError
+from gminer.patterns.pattern import LETTERS, MAX_EDGES, MAX_VERTICES, Label, Pattern
+
+
+class Draft:
+    """Every way of writing a pattern fills one of these."""
+
+    def __init__(self) -> None:
+        self.vertices: dict[str, Label] = {}
+        self.edges: list[tuple[str, str, Label]] = []
+        self.arrows: bool | None = None  # None: the edges are directed if the graph's are
+        self.options: dict[str, Any] = {}  # the graph and graph options that its file names
+        self.source = ""  # the file and line, for messages
+
+    @classmethod
+    def of(cls, pattern: Pattern) -> "Draft":
+        draft = cls()
+        names = pattern.names
+        draft.vertices = dict(zip(names, pattern.labels, strict=True))
+        draft.edges = [(names[a], names[b], label) for a, b, label in pattern.edges]
+        draft.arrows = pattern.directed if pattern.edges else None
+        return draft
+
+    def add_vertex(self, name: str, label: Label = None) -> None:
+        known = self.vertices.get(name)
+        if None not in (known, label) and known != label:
+            raise InputError(
+                f"Pattern vertex {name!r} has two labels, {known!r} and {label!r}. Keep one."
+            )
+        self.vertices[name] = known if label is None else label
+        if len(self.vertices) > MAX_VERTICES:
+            raise InputError(f"The pattern is over the limit of {MAX_VERTICES} vertices.")
+
+    def add_edge(self, source: str, target: str, label: Label = None) -> None:
+        if source == target:
+            raise InputError(
+                f"The pattern has a self-loop at {source!r}. Graphs are read without self-loops, "
+                "so remove it, or give the two ends different names."
+            )
+        self.add_vertex(source)
+        self.add_vertex(target)
+        self.edges.append((source, target, label))
+        if len(self.edges) > MAX_EDGES:
+            raise InputError(f"The pattern is over the limit of {MAX_EDGES:,} edges.")
+
+    def finish(self, directed: bool) -> Pattern:
+        """Return the pattern, with repeats merged, for a graph that is `directed` or not."""
+        if not self.vertices:
+            raise InputError('The pattern is empty. Give it edges, such as [["a", "b"]].')
+        if self.arrows and not directed:
+            raise InputError(
+                "The pattern has arrows, but the graph is undirected. Add --directed, or write --."
+            )
+        if self.arrows is False and directed:
+            raise InputError(
+                "The graph is directed, but the pattern is not. Write ->, or add --undirected."
+            )
+        names = list(self.vertices)
+        edges = tuple((names.index(a), names.index(b), label) for a, b, label in self.edges)
+        reached = GraphBase(len(names), [edge[:2] for edge in edges]).subcomponent(0)
+        if len(reached) < len(names):
+            apart = next(name for at, name in enumerate(names) if at not in reached)
+            raise InputError(
+                f"The pattern is not connected: no edges lead from {names[0]!r} to {apart!r}. "
+                "Join its parts, or ask for each alone."
+            )
+        if all(name.isdecimal() for name in names):
+            names = list(LETTERS[: len(names)])  # numbers would be taken for the graph's own ids
+        pattern = Pattern(tuple(self.vertices.values()), edges, directed)
+        pattern = pattern.moved(list(range(len(names))))
+        return pattern._replace(edges=tuple(dict.fromkeys(pattern.edges)), given_names=tuple(names))

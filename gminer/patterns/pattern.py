@@ -1,0 +1,95 @@
+"""A pattern: a small connected graph whose labels are text."""
+
+from string import ascii_lowercase
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    import igraph
+    import networkx
+
+MAX_VERTICES = 60  # the matcher keeps sets of pattern vertices in one machine word
+MAX_EDGES = 4000
+
+Label = str | None  # None is a wildcard
+Edge = tuple[int, int, Label]
+
+
+class Pattern(NamedTuple):
+    """Vertex i has `labels[i]`. An edge (a, b, label) runs from a to b if `directed`."""
+
+    labels: tuple[Label, ...]
+    edges: tuple[Edge, ...]
+    directed: bool = False
+    given_names: tuple[str, ...] = ()
+
+    @property
+    def n_vertices(self) -> int:
+        return len(self.labels)
+
+    @property
+    def n_edges(self) -> int:
+        return len(self.edges)
+
+    @property
+    def is_tree(self) -> bool:
+        return len(self.edges) < len(self.labels)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The names that the user gave the vertices, or else a, b, c, …"""
+        return self.given_names or LETTERS[: len(self.labels)]
+
+    def degrees(self) -> list[int]:
+        degrees = [0] * len(self.labels)
+        for a, b, _ in self.edges:
+            degrees[a] += 1
+            degrees[b] += 1
+        return degrees
+
+    def moved(self, place: list[int]) -> "Pattern":
+        """Return the pattern in which vertex i has become `place[i]`, with its edges sorted."""
+        labels = list(self.labels)
+        for old, label in enumerate(self.labels):
+            labels[place[old]] = label
+        edges = []
+        for a, b, label in self.edges:
+            a, b = place[a], place[b]
+            edges.append((a, b, label) if a < b or self.directed else (b, a, label))
+        try:
+            edges.sort()
+        except TypeError:  # a wildcard lies parallel to a labelled edge
+            edges.sort(key=lambda edge: (edge[:2], label_order(edge[2])))
+        return Pattern(tuple(labels), tuple(edges), self.directed)
+
+    def to_igraph(self) -> "igraph.Graph":
+        """Return an igraph graph with the attributes `name` and `label`."""
+        import igraph
+
+        return igraph.Graph(
+            self.n_vertices,
+            [edge[:2] for edge in self.edges],
+            directed=self.directed,
+            vertex_attrs={"name": list(self.names), "label": list(self.labels)},
+            edge_attrs={"label": [edge[2] for edge in self.edges]},
+        )
+
+    def to_networkx(self) -> "networkx.Graph":
+        """Return a NetworkX graph with the attribute `label`; a multigraph only where needed."""
+        import networkx
+
+        graph = networkx.MultiDiGraph() if self.directed else networkx.MultiGraph()
+        names = self.names
+        for name, label in zip(names, self.labels, strict=True):
+            graph.add_node(name, label=label)
+        for a, b, label in self.edges:
+            graph.add_edge(names[a], names[b], label=label)
+        simple = networkx.DiGraph(graph) if self.directed else networkx.Graph(graph)
+        return simple if simple.number_of_edges() == self.n_edges else graph
+
+
+LETTERS = tuple(first + last for first in ("", "a", "b") for last in ascii_lowercase)
+
+
+def label_order(label: Label) -> tuple[bool, str]:
+    """A sort key that puts the wildcard first."""
+    return label is not None, label or ""

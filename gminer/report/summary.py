@@ -1,0 +1,89 @@
+"""How a run went: the thesis's table of levels, and whether anything is missing."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from gminer.patterns.candidates import Wave
+from gminer.report.rows import Row
+
+
+@dataclass
+class Tally:
+    """The work on the patterns of one size."""
+
+    candidates: int = 0
+    frequent: int = 0
+    steps: int = 0
+    matching_seconds: float = 0.0
+    solving_seconds: float = 0.0
+
+    @classmethod
+    def sum(cls, tallies: list["Tally"]) -> "Tally":
+        return cls(*map(sum, zip(*(vars(tally).values() for tally in tallies), strict=True)))
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "candidates": self.candidates,
+            "frequent": self.frequent,
+            "matching_seconds": round(self.matching_seconds, 4),
+            "solving_seconds": round(self.solving_seconds, 4),
+        }
+
+
+@dataclass
+class Summary:
+    threshold: float
+    stopped: str | None = "not started"  # why patterns may be missing, or None
+    complete_to: int = 0  # the levels that have been finished
+    rows: int = 0
+    undecided: int = 0  # candidates whose bounds stayed on both sides of the threshold
+    steps: int = 0
+    seconds: float = 0.0
+    nearest: Row | None = None  # the best candidate, if there is no row
+    sizes: dict[tuple[int, int], Tally] = field(default_factory=dict)  # by (vertices, edges)
+    wave: Wave | None = None
+    tally: Tally = field(default_factory=Tally)  # of the current wave
+
+    @property
+    def complete(self) -> bool:
+        return self.stopped is None
+
+    @property
+    def levels(self) -> list[dict[str, Any]]:
+        """For each number of vertices, its totals and the same `by_edges`."""
+        levels: dict[int, dict[int, Tally]] = {}
+        for (n_vertices, n_edges), tally in list(self.sizes.items()):
+            if tally.candidates:
+                levels.setdefault(n_vertices, {})[n_edges] = tally
+        return [
+            {
+                "level": level,
+                **Tally.sum(list(waves.values())).to_dict(),
+                "by_edges": [{"edges": edges, **tally.to_dict()} for edges, tally in waves.items()],
+            }
+            for level, waves in levels.items()
+        ]
+
+    def begin(self, wave: Wave) -> None:
+        self.tally = self.sizes[wave.n_vertices, wave.n_edges] = Tally()
+        self.wave = wave
+
+    def spend(self, steps: int, matching_seconds: float, solving_seconds: float) -> None:
+        self.steps += steps
+        self.tally.steps += steps
+        self.tally.matching_seconds += matching_seconds
+        self.tally.solving_seconds += solving_seconds
+
+    def count(self, frequent: bool, decided: bool, reported: bool) -> None:
+        self.tally.candidates += 1
+        self.tally.frequent += frequent
+        self.undecided += not decided
+        self.rows += reported
+
+    def finish(self) -> None:
+        self.stopped = "tau" if self.undecided else None
+
+    def steps_of_a_candidate(self) -> float:
+        """The mean over the trees of the last finished level, with which the next one starts."""
+        trees = self.sizes.get((self.complete_to, self.complete_to - 1), Tally())
+        return trees.steps / max(trees.candidates, 1)
