@@ -1,0 +1,89 @@
+"""The options of `weights` and `estimate`."""
+
+import math
+from typing import Annotated, Literal
+
+from gminer.config.model import Settings, about
+from gminer.errors import InputError
+
+SCHEMES = ("fmn", "minvar", "ind", "eqw")
+
+
+class ExampleOptions(Settings, frozen=True, kw_only=True):
+    objects: Annotated[
+        str | list[str | int] | None,
+        about("The columns that name each row's objects.", "COLUMN,..."),
+    ] = None
+    shared_objects: Annotated[
+        bool, about("The columns are one population: the same id is the same object in each.")
+    ] = False
+    list_separator: Annotated[
+        str | None, about("What divides several objects in one cell.", "TEXT")
+    ] = None
+    header: Annotated[
+        bool | None, about("Whether the table starts with column names.", off="--no-header")
+    ] = None
+    delimiter: Annotated[
+        str | None, about("What separates the table's columns.", "CHARACTER|tab|space")
+    ] = None
+    comments: Annotated[
+        str | None, about("The marks that start a comment line, if not # and %.", "MARKS|none")
+    ] = None
+    encoding: Annotated[str | None, about("The table's encoding, if not UTF-8.", "NAME")] = None
+
+    @property
+    def object_columns(self) -> list[str]:
+        given = self.objects.split(",") if isinstance(self.objects, str) else self.objects or []
+        return [name for name in (str(name).strip() for name in given) if name]
+
+    def __post_init__(self) -> None:
+        if not self.object_columns:
+            raise InputError("Name the columns that hold objects, as in --objects person,movie.")
+
+
+class WeightOptions(ExampleOptions, frozen=True, kw_only=True):
+    scheme: Annotated[
+        Literal["fmn", "minvar", "ind", "eqw", "all"], about("How rows are weighted.")
+    ] = "fmn"
+    gap: Annotated[
+        float | None,
+        about(
+            "How near FMN must come to ν*, as a share. By default small tables are exact "
+            "and large ones within 0.001.",
+            "SHARE",
+        ),
+    ] = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.gap is not None and not 1e-9 <= self.gap < 1:
+            raise InputError(f"--gap can't be {self.gap:g}: give a share from 1e-9 to below 1.")
+
+
+class EstimateOptions(WeightOptions, frozen=True, kw_only=True):
+    value: Annotated[str | None, about("The column whose mean is wanted.", "COLUMN")] = None
+    range: Annotated[
+        tuple[float, float] | None,
+        about("The least and greatest value possible. A guarantee needs it.", "LOW HIGH"),
+    ] = None
+    variance: Annotated[
+        float | None,
+        about("A bound on one value's variance, known apart from this sample.", "NUMBER"),
+    ] = None
+    confidence: Annotated[
+        float, about("How often the interval must hold the true mean.", "SHARE", gt=0, lt=1)
+    ] = 0.95
+    decimal: Annotated[
+        Literal["point", "comma"] | None,
+        about("The decimal mark, if the values don't show it.", "point|comma"),
+    ] = None
+    drop_missing: Annotated[bool, about("Leave out the rows that have no value.")] = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.value is None:
+            raise InputError("Name the column to average, as in --value rating.")
+        if self.range and not 0 < self.range[1] - self.range[0] < math.inf:
+            raise InputError("--range takes two finite numbers, the lower first: --range 1 10.")
+        if self.variance is not None and not 0 < self.variance < math.inf:
+            raise InputError(f"--variance can't be {self.variance:g}: give a number above 0.")

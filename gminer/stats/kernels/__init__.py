@@ -1,0 +1,1 @@
+"""Compiled loops of the weighting schemes. They take arrays only."""
