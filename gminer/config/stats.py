@@ -1,12 +1,13 @@
 """The options of `weights` and `estimate`."""
 
-import math
 from typing import Annotated, Literal
 
 from gminer.config.model import Settings, about
 from gminer.errors import InputError
 
 SCHEMES = ("fmn", "minvar", "ind", "eqw")
+LARGEST = 1e100  # of a value: its square, summed over any table, is still a float
+BAD_RANGE = "--range takes two finite numbers up to 1e100, the lower first, as in --range 1 10."
 
 
 class ExampleOptions(Settings, frozen=True, kw_only=True):
@@ -48,8 +49,8 @@ class WeightOptions(ExampleOptions, frozen=True, kw_only=True):
     gap: Annotated[
         float | None,
         about(
-            "How near FMN must come to ν*, as a share. By default small tables are exact "
-            "and large ones within 0.001.",
+            "How near FMN must come to ν*, as a share. By default within 0.001, "
+            "and exact if a budget of work allows.",
             "SHARE",
         ),
     ] = None
@@ -83,7 +84,8 @@ class EstimateOptions(WeightOptions, frozen=True, kw_only=True):
         super().__post_init__()
         if self.value is None:
             raise InputError("Name the column to average, as in --value rating.")
-        if self.range and not 0 < self.range[1] - self.range[0] < math.inf:
-            raise InputError("--range takes two finite numbers, the lower first: --range 1 10.")
-        if self.variance is not None and not 0 < self.variance < math.inf:
-            raise InputError(f"--variance can't be {self.variance:g}: give a number above 0.")
+        low, high = self.range or (0, 1)
+        if not (low >= -LARGEST and high <= LARGEST and high - low >= 1 / LARGEST):
+            raise InputError(BAD_RANGE)
+        if self.variance is not None and not 1 / LARGEST <= self.variance <= LARGEST:
+            raise InputError(f"--variance can't be {self.variance:g}: give 1e-100 to 1e100.")

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gminer.config.model import build
-from gminer.config.stats import SCHEMES, EstimateOptions, ExampleOptions, WeightOptions
+from gminer.config.stats import BAD_RANGE, SCHEMES, EstimateOptions, ExampleOptions, WeightOptions
 from gminer.errors import InputError
 from gminer.stats import intervals
 from gminer.stats.chromatic import chromatic_number
@@ -48,8 +48,12 @@ def weights(table: Any, objects: Any = None, **options: Any) -> Any:
 
 def estimate(table: Any, objects: Any = None, value: Any = None, **options: Any) -> Any:
     """Estimate the mean of `value`. Return an `Estimate`, or for scheme="all" a dict of them."""
-    if isinstance(limits := options.get("range"), tuple | list | np.ndarray):
-        options["range"] = [str(limit) for limit in limits]  # numpy's numbers are welcome
+    if options.get("range") is not None:
+        try:
+            low, high = options["range"]
+            options["range"] = float(low), float(high)
+        except (TypeError, ValueError):
+            raise InputError(BAD_RANGE) from None
     settings = build(EstimateOptions, {"objects": objects, "value": value, **options})
     examples = read_examples(table, settings, settings.value)
     values = _checked_values(examples, settings)

@@ -14,9 +14,9 @@ from gminer.support.columns import Columns
 from gminer.support.packing import solve_packing
 from gminer.work import Meter
 
-MAX_NODES = 500
+MAX_NODE_WORK = 100_000  # CBC's nodes, times the edges of the component
 MAX_COMPONENT = 1_000  # edges: CBC's work before its first node can't be limited by a count
-MAX_SEARCHED = 10_000  # edges, over all components
+MAX_SEARCHED = 5_000  # edges, over all components
 SAFE_ROUNDS = 50
 BOUND_GAP, GUIDE_GAP = 1e-3, 1e-2
 
@@ -83,7 +83,7 @@ def _search(edges: Columns, meter: Meter) -> tuple[np.ndarray, int]:
     unproved = unproved[np.argsort(sizes[unproved], kind="stable")]
     for component in unproved[np.cumsum(sizes[unproved]) <= MAX_SEARCHED]:
         members = np.flatnonzero(of_edge == component)
-        chosen, bound = pack_whole(edges.take(members), MAX_NODES)
+        chosen, bound = pack_whole(edges.take(members), MAX_NODE_WORK // len(members))
         chosen = take_disjoint(edges, members[chosen])  # a solver's word is no proof
         if len(chosen) > found[component]:
             is_chosen[members] = False

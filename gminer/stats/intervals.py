@@ -36,7 +36,7 @@ def guaranteed_margin(
     # Inequality 5.3 uses M only to bound E exp(cξ) by exp(c²M²/2). By Hoeffding's lemma that holds
     # for half the width, wherever in the range the expectation lies.
     margins = {"hoeffding": bounds.margin(lambda e: bounds.hoeffding(e, size, width / 2), tail)}
-    if variance is not None:
+    if variance is not None and variance < (width / 2) ** 2:
         # Here M must bound |ξ − μ| for an unknown μ. Bernstein's bound is never below this one.
         margins["bennett"] = bounds.margin(lambda e: bounds.bennett(e, size, width, variance), tail)
     best = min(margins, key=margins.__getitem__)

@@ -18,7 +18,7 @@ from gminer.work import STEPS_PER_SECOND, Meter
 
 # A part whose ball is full at a price of 0 makes the last digits come slowly, so they are optional.
 GAP, LATE_GAP, EARLY_ROUNDS = 1e-10, 5e-7, 300
-MAX_STEPS = 60 * STEPS_PER_SECOND
+MAX_STEPS = 40 * STEPS_PER_SECOND
 PENALTY = 0.3  # times the total weight; from 0.03 to 1, this took the fewest sweeps
 SWEEPS = 5  # between two proofs
 STEPS_PER_ENTRY, STEPS_PER_ROUND = 20, 50_000

@@ -13,9 +13,9 @@ from gminer.support.columns import Columns
 from gminer.support.packing import solve_packing
 from gminer.work import STEPS_PER_SECOND, Meter
 
-EXACT_GAP, LARGE_GAP = 1e-9, 1e-3
-MAX_EXACT_EDGES = 100_000
-MAX_EXACT_STEPS = 5 * STEPS_PER_SECOND
+# By default FMN is proved to the first gap, and then tightened for as long as a budget lasts.
+SURE_GAP, CLOSER_GAPS = 1e-3, (1e-4, 2e-6, 1e-6, 1e-9)
+SMALL_EDGES, SMALL_STEPS, LARGE_STEPS = 100_000, 10 * STEPS_PER_SECOND, STEPS_PER_SECOND
 LEVELLING_ROUNDS, LEVELLING_HORIZON = 100, 20
 DENOMINATOR = 720_720  # a multiple of every number up to 16
 
@@ -73,11 +73,11 @@ def _interchangeable(edges: Columns) -> tuple[Columns, np.ndarray]:
 
 
 def _pack(edges: Columns, copies: np.ndarray, gap: float | None, meter: Meter) -> Weighting:
-    solution = None
-    if gap is None and edges.n_columns <= MAX_EXACT_EDGES:
-        with meter.at_most(MAX_EXACT_STEPS):
-            solution = solve_packing(edges, EXACT_GAP, meter)
-    solution = solution or solve_packing(edges, gap or LARGE_GAP, meter)
+    solution = solve_packing(edges, gap or SURE_GAP, meter)
+    with meter.at_most(SMALL_STEPS if edges.n_columns <= SMALL_EDGES else LARGE_STEPS):
+        for closer in () if gap else CLOSER_GAPS:
+            if not solution.within(closer):
+                solution = solve_packing(edges, closer, meter, solution)
     # A solver may put all the weight of ten cinemas on ten rows. Where the even spread is as good
     # in the worst case, it is far better in most others.
     even = _levelled(edges, copies, solution.lower)

@@ -33,7 +33,8 @@ class Examples:
         if self.typed is not None:
             return self.typed
         columns = [self.text.column(at) for at in range(len(self.text.names))]
-        return pa.table(columns, names=self.text.names)
+        names = [name or f"column{at}" for at, name in enumerate(self.text.names, start=1)]
+        return pa.table(columns, names=names)
 
     def typed_column(self, at: int) -> pa.Array | None:
         return None if self.typed is None else self.typed.column(at).combine_chunks()
@@ -80,9 +81,10 @@ def _from_file(path: str | os.PathLike[str], options: ExampleOptions, named: lis
     source = open_source(path, options.encoding)
     header, hints = options.header, Hints(named)
     if header is not False and not all(map(str.isdecimal, named)):
-        # Names imply a header. Below it, a line with a field for each column may be a row,
-        # whatever it starts with.
-        header, hints = True, Hints(named, is_data=lambda cells: True)
+        # Names imply a header. A line with a field for each column may then be a row, even if it
+        # starts as a comment does.
+        marks = tuple(COMMENT_MARKS)
+        header, hints = True, Hints(named, is_data=lambda cells: cells[0].startswith(marks))
     text = read_table(source, Layout(header, options.delimiter, options.comments), hints)
     if not text.delimiter:
         import pyarrow.parquet as pq

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from gminer.config.stats import LARGEST
 from gminer.graph.arrays import matches
 from gminer.graph.table import Table
 from gminer.stats.source import Examples
@@ -23,7 +24,7 @@ def read_values(examples: Examples, column: int, decimal: str | None) -> np.ndar
     if numbers is None or numbers.type != pa.float64():
         numbers = _parse(table, column, _tidy(table.column(column)), decimal)
     values = numbers.to_numpy(zero_copy_only=False)
-    refuse_any(table, column, np.isinf(values), "is not a finite number. Correct it.")
+    refuse_any(table, column, abs(values) > LARGEST, "is beyond 1e100. Use a larger unit.")
     return values
 
 

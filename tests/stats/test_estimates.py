@@ -96,7 +96,8 @@ def test_rows_without_a_value_are_dropped_before_they_are_weighed():
     [
         ({"range": (10, 1)}, "the lower first"),
         ({"range": (1, math.inf)}, "finite"),
-        ({"range": 10}, "--range"),
+        ({"range": 10}, "two finite numbers"),
+        ({"range": (0, 1e200)}, "up to 1e100"),
         ({"range": (1, 8)}, "row 2: '9' in '4' is outside --range 1 8"),
         ({"confidence": 95}, "--confidence"),
         ({"variance": 0}, "--variance"),

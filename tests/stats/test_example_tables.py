@@ -91,7 +91,7 @@ def test_numbers_as_people_write_them(saved, delimiter, cells, options, total):
         (["1,5", "1.234"], "--decimal"),
         (["1.5", "2,5", "3.5"], "in one way"),
         (["2", "45%"], "not a number"),
-        (["2", "1e999"], "finite"),
+        (["2", "1e200"], "larger unit"),
         (["2", ""], "--drop-missing"),
         (["2", "#N/A"], "--drop-missing"),
     ],
