@@ -1,6 +1,6 @@
 """FMN weights beside the whole LP in CBC, and MinVar, on large random tables.
 
-    python -m benchmarks.weights [--rows 1000000] [--minvar-rows 100000] [--cbc-limit 120]
+    python -m benchmarks.weights [--rows 1000000] [--minvar-rows 100000] [--cbc-limit 60]
 
 Times are CPU seconds, after compiling. Both solvers get the same LP of the distinct rows, and CBC's
 process ends at the limit. The second ratio also charges gminer alone for making that LP from ids.
@@ -13,13 +13,13 @@ import signal
 import time
 import tracemalloc
 
+import mip
 import numpy as np
 
 from gminer import stats
 from gminer.config.stats import ExampleOptions
 from gminer.stats.schemes import weigh
 from gminer.stats.source import read_examples
-from gminer.support.cbc import Simplex
 
 SHARING = {"heavy-tailed": 1.0, "even": 0.0}  # the exponent of an object's popularity
 OBJECTS = ("person", "movie", "cinema")
@@ -43,10 +43,18 @@ def solve_in_cbc(columns, limit, answers):
     began = time.process_time()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     resource.setrlimit(resource.RLIMIT_CPU, (int(began) + 1 + limit, resource.RLIM_INFINITY))
-    program = Simplex()
-    program.add(columns)
-    program.model.optimize(relax=True)
-    answers.put((program.model.objective_value, time.process_time() - began))
+    # A plain model: the miner's own starts warm, which makes CBC slower on a whole LP.
+    model = mip.Model(sense=mip.MAXIMIZE, solver_name="CBC")
+    model.verbose = 0
+    users = [[] for _ in range(columns.n_resources)]
+    for objects in columns.entries.reshape(-1, len(OBJECTS)).tolist():
+        variable = model.add_var(obj=1.0)
+        for each in objects:
+            users[each].append(variable)
+    for variables in users:
+        model.add_constr(mip.LinExpr(expr=dict.fromkeys(variables, 1.0), const=-1.0, sense="<"))
+    model.optimize(relax=True)
+    answers.put((model.objective_value, time.process_time() - began))
 
 
 def timed_cbc(columns, limit):
@@ -105,7 +113,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--minvar-rows", type=int, default=100_000)
-    parser.add_argument("--cbc-limit", type=int, default=120, help="CPU seconds for each table")
+    parser.add_argument("--cbc-limit", type=int, default=60, help="CPU seconds for each table")
     options = parser.parse_args()
     for scheme in ("fmn", "minvar"):
         timed_weights(random_table(100, 0), scheme=scheme)
