@@ -30,6 +30,7 @@ class Graph:
     self_loops: int = 0
     duplicates: int = 0
     source: str = ""  # the path that it was read from, if any
+    inputs: tuple[str, ...] = ()  # every file that was read for it
     notes: tuple[str, ...] = ()  # what the reader assumed or left unused, for the load summary
 
     @property

@@ -1,0 +1,140 @@
+"""Tables that say something of each vertex: labels files, names files, and attributes."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from gminer.config.graph import GraphOptions
+from gminer.errors import InputError
+from gminer.graph.arrays import among, blank, joined, positions_in, take
+from gminer.graph.formats.pajek import is_partition, read_partition
+from gminer.graph.listing import Listing
+from gminer.graph.table import Hints, Layout, Table, read_table
+from gminer.graph.table.fields import BLANKS
+from gminer.graph.table.header import name_words
+from gminer.graph.table.lines import PACKED_SUFFIXES, is_file, open_source, plain_name
+from gminer.graph.vocabulary import ID_WORDS, USUAL_WORDS, chosen
+from gminer.text import counted, listed
+
+
+@dataclass(frozen=True, eq=False)
+class Annotations:
+    table: Table
+    key: int  # the column of ids
+    ids: pa.Array  # (rows,) each row's id, as the graph spells it
+
+    @property
+    def others(self) -> list[int]:
+        """The columns besides the ids, and besides the row numbers that pandas and R add."""
+        names = self.table.names
+        has_index = len(names) > 2 and names[0] in ("", "Unnamed: 0") and all(names[1:3])
+        return [i for i in range(has_index, len(names)) if i != self.key]
+
+
+def labels_path(path: Path) -> Path:
+    """Return NAME.labels for NAME.edgelist."""
+    return plain_name(path).with_suffix(".labels")
+
+
+def labels_beside(path: Path) -> Path | None:
+    plain = labels_path(path)
+    choices = [plain.with_name(plain.name + ending) for ending in ("", *PACKED_SUFFIXES)]
+    return next((choice for choice in choices if choice != path and is_file(choice)), None)
+
+
+def read_annotations(
+    given: Any, ids: pa.Array, listing: Listing, options: GraphOptions, id_column: str | None
+) -> Annotations:
+    """Read a path, a table or a mapping whose rows describe the vertices with these `ids`."""
+    if isinstance(given, str | os.PathLike):
+        given = open_source(given, options.encoding)
+        if not given.is_parquet and is_partition(given):
+            return _partition(read_partition(given), ids, listing)
+    known = ids if listing.aliases is None else pa.concat_arrays([ids, listing.aliases])
+    place = int(id_column) - 1 if id_column and id_column.isdecimal() and len(id_column) < 9 else 0
+    hints = Hints(
+        chosen(id_column, options.vertex_label, options.names),
+        USUAL_WORDS,
+        is_data=lambda cells: bool(among(known, cells[place : place + 1]).any()),
+    )
+    table = read_table(given, Layout(comments=options.comments), hints, keyed=True)
+    if not len(table):
+        raise InputError(f"{table.origin}: there are no rows. Give one row for each vertex.")
+    _check_widths(table)
+    key = table.find(id_column, "--id-column") if id_column else _usual_key(table, known)
+    keys = table.column(key)
+    if blank(keys).any():
+        raise table.error(
+            int(blank(keys).argmax()), "the row has no id. Add it, or delete the row."
+        )
+    if listing.aliases is not None and _matched(listing.aliases, keys) > _matched(ids, keys):
+        keys = _unaliased(keys, listing)
+    if not _matched(ids, keys) and len(ids):
+        raise _no_match(table, key, ids)
+    return Annotations(table, key, keys)
+
+
+def _partition(table: Table, ids: pa.Array, listing: Listing) -> Annotations:
+    if len(table) != len(ids):
+        raise InputError(
+            f"{table.origin}: it has {counted(len(table), 'vertex', 'vertices')}, but the graph "
+            f"has {len(ids):,}. Give this graph's partition."
+        )
+    keys = table.column(0) if listing.aliases is None else _unaliased(table.column(0), listing)
+    if _matched(ids, keys) < len(ids):
+        raise InputError(
+            f"{table.origin}: a .clu file needs vertices numbered from 1. Give a table of ids."
+        )
+    return Annotations(table, 0, keys)
+
+
+def _unaliased(keys: pa.Array, listing: Listing) -> pa.Array:
+    """Turn aliases into ids. What is no alias is marked, so that it can't be taken for an id."""
+    assert listing.vertices is not None
+    rows = positions_in(keys, listing.aliases)
+    both = pa.concat_arrays([listing.vertices.column(0), joined("#", keys)])
+    return take(both, np.where(rows < 0, len(listing.vertices) + np.arange(len(keys)), rows))
+
+
+def _check_widths(table: Table) -> None:
+    """With blanks between columns, a longer row means a value that was cut at its space."""
+    if table.delimiter != BLANKS or table.widths is None:
+        return
+    narrowest = table.widths[table.widths > 1].min(initial=len(table.names))
+    if not any(table.names) and (table.widths > narrowest).any():
+        raise table.error(
+            int((table.widths > narrowest).argmax()),
+            'the row has more fields than others. Put "quotes" around values that hold spaces, '
+            "or separate the columns with tabs.",
+        )
+
+
+def _usual_key(table: Table, ids: pa.Array) -> int:
+    """Of the first column and those named as ids, return the one that holds most of `ids`."""
+    words = [set(name_words(name)) for name in table.names]
+    named = [i for i, name in enumerate(words) if name and name <= ID_WORDS]
+    named.sort(key=lambda i: "name" in words[i])
+    is_index = len(words) > 2 and table.names[0] in ("", "Unnamed: 0") and all(table.names[1:3])
+    choices = list(dict.fromkeys([*named, *([1] if is_index else []), 0]))
+    if len(choices) == 1:
+        return choices[0]
+    return max(choices, key=lambda i: _matched(ids, table.column(i)))
+
+
+def _matched(ids: pa.Array, keys: pa.Array) -> int:
+    return int((positions_in(ids, keys) >= 0).sum())
+
+
+def _no_match(table: Table, key: int, ids: pa.Array) -> InputError:
+    examples = listed([repr(value[:40]) for value in ids[:2].to_pylist()])
+    others = [i for i in range(min(len(table.names), 50)) if _matched(ids, table.column(i))]
+    best = max(others, key=lambda i: _matched(ids, table.column(i)), default=None)
+    cure = "Spell the ids alike." if best is None else f"Try --id-column {table.title(best)}."
+    return InputError(
+        f"{table.origin}: no id in column {table.title(key)}, such as "
+        f"{table.column(key)[0].as_py()[:40]!r}, is one of the graph's, such as {examples}. {cure}"
+    )

@@ -1,0 +1,151 @@
+"""From ids and labels as text to a Graph: the one place that numbers, merges and drops."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gminer.errors import InputError
+from gminer.graph.arrays import numerals, positions_in, take, texts, to_numpy, whole_numbers
+from gminer.graph.model import Graph
+
+Texts: TypeAlias = pa.Array | Sequence[str]
+
+
+def build_graph(
+    sources: Texts,
+    targets: Texts,
+    *,
+    edge_labels: Texts | None = None,
+    vertices: Texts = (),
+    vertex_labels: Texts | None = None,
+    directed: bool = False,
+) -> Graph:
+    """Return the graph of these edges, and of `vertices`, which `vertex_labels` runs beside.
+
+    A vertex that only the edges mention has the label "" if others have labels.
+    """
+    ids, ends = number_ids([_arrow(sources), _arrow(targets), _arrow(vertices)])
+    labels = None if edge_labels is None else _arrow(edge_labels)
+    graph = connect(ids, ends[0], ends[1], labels, directed)
+    if vertex_labels is None:
+        return graph
+    return with_vertex_labels(graph, ends[2], _arrow(vertex_labels))
+
+
+def number_ids(columns: list[pa.Array]) -> tuple[pa.Array, list[np.ndarray]]:
+    """Return the distinct ids in order, and each column as int32 positions among them.
+
+    Ids sort as numbers if all are plain whole numbers, and otherwise as text.
+    """
+    with ThreadPoolExecutor(2) as threads:  # Arrow releases the interpreter's lock
+        numbers = [found for found in threads.map(whole_numbers, columns) if found is not None]
+        if len(numbers) == len(columns):
+            return _number_integers(numbers)
+        encoded = list(threads.map(pc.dictionary_encode, columns))
+    merged = pc.dictionary_encode(pa.concat_arrays([column.dictionary for column in encoded]))
+    order = to_numpy(pc.sort_indices(merged.dictionary))
+    rank = np.empty(len(order), np.int32)
+    rank[order] = np.arange(len(order))
+    cuts = np.cumsum([len(column.dictionary) for column in encoded])
+    ranks = np.split(rank[to_numpy(merged.indices)], cuts)
+    positions = [ranks[i][to_numpy(column.indices)] for i, column in enumerate(encoded)]
+    return take(merged.dictionary, order), positions
+
+
+def _number_integers(columns: list[np.ndarray]) -> tuple[pa.Array, list[np.ndarray]]:
+    numbers = np.concatenate(columns)
+    top = int(numbers.max(initial=0))
+    if top <= 8 * len(numbers):  # dense enough for a look-up table, which needs no sort
+        used = np.zeros(top + 1, bool)
+        used[numbers] = True
+        distinct, positions = np.flatnonzero(used), (np.cumsum(used, dtype=np.int32) - 1)[numbers]
+    else:
+        distinct, positions = np.unique(numbers, return_inverse=True)
+    cuts = np.cumsum([len(column) for column in columns])[:-1]
+    return numerals(distinct), np.split(positions.astype(np.int32, copy=False), cuts)
+
+
+def connect(
+    ids: pa.Array, sources: np.ndarray, targets: np.ndarray, labels: pa.Array | None, directed: bool
+) -> Graph:
+    """Return the graph with these edges between positions in `ids`, and no vertex labels."""
+    proper = sources != targets
+    n_listed = int(proper.sum())
+    sources, targets = sources[proper], targets[proper]
+    if not directed:
+        sources, targets = np.minimum(sources, targets), np.maximum(sources, targets)
+    pairs = sources.astype(np.int64) << 32 | targets
+    names: tuple[str, ...] = ()
+    if labels is not None:
+        codes, names = _label_codes(labels, np.flatnonzero(proper))
+    if len(names) > 1:
+        pairs, codes = _sorted_together(pairs, codes)
+    else:
+        pairs, codes = np.sort(pairs), np.zeros(n_listed, np.int32)
+    first = np.ones(n_listed, bool)
+    first[1:] = (pairs[1:] != pairs[:-1]) | (codes[1:] != codes[:-1])
+    pairs = pairs[first]
+    return Graph(
+        ids=ids,
+        vertex_codes=np.zeros(len(ids), np.int32),
+        vertex_labels=(),
+        sources=(pairs >> 32).astype(np.int32),
+        targets=(pairs & 0xFFFFFFFF).astype(np.int32),
+        edge_codes=codes[first],
+        edge_labels=names,
+        directed=directed,
+        self_loops=len(proper) - n_listed,
+        duplicates=n_listed - len(pairs),
+    )
+
+
+def _sorted_together(pairs: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Sort by pair, then code. One packed key sorts many times faster than two keys."""
+    sources, targets = pairs >> 32, pairs & 0xFFFFFFFF
+    sizes = [int(part.max()) + 1 for part in (sources, targets, codes)]
+    if sizes[0] * sizes[1] * sizes[2] >= 2**63:
+        order = np.lexsort((codes, pairs))
+        return pairs[order], codes[order]
+    ends, codes = np.divmod(np.sort((sources * sizes[1] + targets) * sizes[2] + codes), sizes[2])
+    sources, targets = np.divmod(ends, sizes[1])
+    return sources << 32 | targets, codes.astype(np.int32)
+
+
+def with_vertex_labels(graph: Graph, vertices: np.ndarray, labels: pa.Array) -> Graph:
+    """Give `labels` to the vertices at these positions, and "" to the rest."""
+    rows = np.full(graph.n_vertices, len(labels))
+    rows[vertices] = np.arange(len(labels))
+    differs = to_numpy(pc.not_equal(take(labels, rows[vertices]), labels))
+    if differs.any():
+        row = int(differs.argmax())
+        raise TwoLabelsError(graph.ids[vertices[row]].as_py(), labels, row, rows[vertices[row]])
+    codes, names = _label_codes(pa.concat_arrays([labels, texts([""])]), rows)
+    return replace(graph, vertex_codes=codes, vertex_labels=names)
+
+
+class TwoLabelsError(InputError):
+    """Two rows give one vertex different labels. A reader adds where those rows are."""
+
+    def __init__(self, vertex: str, labels: pa.Array, first: int, second: int) -> None:
+        self.rows = first, int(second)
+        one, other = (labels[row].as_py() for row in self.rows)
+        super().__init__(f"vertex {vertex!r} has two labels, {one!r} and {other!r}")
+
+
+def _label_codes(labels: pa.Array, rows: np.ndarray) -> tuple[np.ndarray, tuple[str, ...]]:
+    """Return the codes of `labels[rows]`, and the sorted texts of just those."""
+    encoded = pc.dictionary_encode(labels)
+    indices = to_numpy(encoded.indices)[rows]
+    used = take(encoded.dictionary, np.flatnonzero(np.bincount(indices)))
+    names = used.take(pc.sort_indices(used))
+    codes = positions_in(encoded.dictionary, names)[indices]
+    return codes, () if names.to_pylist() == [""] else tuple(names.to_pylist())
+
+
+def _arrow(values: Texts) -> pa.Array:
+    return values if isinstance(values, pa.Array) else texts(values)

@@ -1,0 +1,71 @@
+"""Which format a file has: what its opening says, or else what its name says."""
+
+import os
+import re
+
+from gminer.errors import InputError
+from gminer.graph.table.lines import Source, plain_name
+
+SUFFIXES = {
+    suffix: name
+    for name, suffixes in {
+        "edgelist": ".edgelist .edges .edge .el .txt .csv .tsv .tab .ncol .elist",
+        "lg": ".lg .graph",
+        "parquet": ".parquet .pq",
+        "graphml": ".graphml",
+        "gml": ".gml",
+        "pajek": ".net .pajek .paj",
+        "mtx": ".mtx .mm",
+        "sif": ".sif",
+        "dimacs": ".dimacs .col .clq .gr",
+        "adjlist": ".adjlist .adj",
+    }.items()
+    for suffix in suffixes.split()
+}
+GRAPH_SUFFIXES = frozenset(SUFFIXES)
+
+_OPENING_BYTES = 1 << 16
+_COMMENTS = r"(?:\s*+[#%][^\n]*+\n)*+\s*+"
+_SIGNATURES = {
+    "mtx": r"\s*+%%? ?(?i:matrixmarket)",
+    "pajek": _COMMENTS + r"\*(?i:network|vertices)\s",
+    "gml": _COMMENTS + r'(?:\w+\s+(?:"[^"]*"|[\d.]+)\s+){0,9}graph\s*\[',
+    "dimacs": r"(?:\s*+c(?:\s[^\n]*+)?\n|\s*\n)*+\s*p[ \t]+[a-z]+[ \t]+\d+[ \t]+\d+\s",
+    "lg": _COMMENTS
+    + r"(?:t[ \t]+#|t[ \t\d]*\n\s*v[ \t]+\S+[ \t]+\S"
+    + r"|v[ \t]+[01][ \t]+\S[^\n]*\n\s*v[ \t]+[12][ \t]+\S)",
+}
+_UNREAD = {
+    "JSON": r'\s*(?:\{\s*["}]|\[\s*[\[{])',
+    "Graphviz's DOT": r"\s*(?:strict\s+)?(?:di)?graph\b[^\n{]*\s*\{(?!\}|')",
+    "GDF": r"\s*nodedef>",
+    "UCINET's DL": r"(?i:\s*dl\s+n\s*=)",
+    "a Git LFS pointer": r"version https://git-lfs",
+}
+_XML = re.compile(rb"\s*<(\?xml|!--|!doctype|(\w+:)?graphml|gexf|html)", re.IGNORECASE)
+
+
+def is_graph_file(path: str | os.PathLike[str]) -> bool:
+    """Whether the name ends as a graph file's does, compressed or not."""
+    return plain_name(path).suffix.lower() in GRAPH_SUFFIXES
+
+
+def detect_format(source: Source) -> str:
+    by_name = SUFFIXES.get(plain_name(source.path).suffix.lower()) if source.path else None
+    if source.is_parquet:
+        return "parquet"
+    if by_name in ("parquet", "graphml") or _XML.match(source.data.removeprefix(b"\xef\xbb\xbf")):
+        return by_name if by_name == "parquet" else "graphml"
+    opening = source.utf8[:_OPENING_BYTES]
+    if _XML.match(opening):
+        return "graphml"
+    for name, signature in _SIGNATURES.items():
+        if re.match(signature.encode(), opening):
+            return name
+    for name, signature in _UNREAD.items():
+        if re.match(signature.encode(), opening):
+            raise InputError(
+                f"{source.origin}: this looks like {name}, which is not read as a graph. "
+                "Give an edge list or GraphML, or else --format."
+            )
+    return by_name or "edgelist"

@@ -1,0 +1,162 @@
+"""The `t`, `v` and `e` lines of .lg and .graph files, in the dialects of other miners."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from gminer.config.graph import GraphOptions
+from gminer.graph.arrays import joined, matches, numerals, positions_in, texts
+from gminer.graph.formats.lgkey import with_key
+from gminer.graph.listing import Listing, with_column, with_directions
+from gminer.graph.table import Table
+from gminer.graph.table.fields import BLANKS, Rows, quoted, read_words
+from gminer.graph.table.lines import Source, open_source
+from gminer.text import counted
+
+# u and d are SUBDUE's undirected and directed edges; x lists the graphs that hold a gSpan pattern.
+_KINDS = ("t", "v", "e", "u", "d", "x")
+_GRAPH, _VERTEX, _EDGE, _UNDIRECTED, _ARC, _SUPPORT = range(len(_KINDS))
+
+
+class Part(NamedTuple):
+    """One graph of a file, as it is written there. A label that is left out is ""."""
+
+    vertices: list[tuple[str, str]]  # id, label
+    edges: list[tuple[str, str, str]]  # source, target, label; loops and repeats included
+    line: int = 0  # where it starts
+    directed: bool = False  # whether it has `d` lines
+
+
+@dataclass(frozen=True, eq=False)
+class _Lines:
+    vertices: Table
+    edges: Table
+    vertex_parts: np.ndarray
+    edge_parts: np.ndarray
+    is_arc: np.ndarray
+    starts: np.ndarray  # the first line of each graph that has a vertex or an edge
+
+
+def read_lg(source: Source, options: GraphOptions) -> Listing:
+    found = _parse(source)
+    vertices, edges, n_parts = found.vertices, found.edges, len(found.starts)
+    listing = Listing(edges, vertices=vertices, edge_label=2, vertex_label=1)
+    if n_parts > 1:
+        vertices = with_column(vertices, 0, _in_part(found.vertex_parts, vertices.column(0)))
+        for end in (0, 1):
+            edges = with_column(edges, end, _in_part(found.edge_parts, edges.column(end)))
+        listing = replace(
+            listing, edges=edges, vertices=vertices, parts=found.vertex_parts, n_parts=n_parts
+        )
+        _require_declared(edges, vertices)
+        listing = listing.noting(
+            f"The file's {counted(n_parts, 'graph')} were read as the parts of one. "
+            "Vertex 2 of the first is called 0:2."
+        )
+    return with_key(with_directions(listing, found.is_arc), source)
+
+
+def read_lg_parts(path: str | os.PathLike[str] | Source, encoding: str | None = None) -> list[Part]:
+    """Return each graph of the file on its own, in the file's order."""
+    found = _parse(path if isinstance(path, Source) else open_source(path, encoding))
+    with_arcs = set(found.edge_parts[found.is_arc].tolist())
+    parts = [Part([], [], line, i in with_arcs) for i, line in enumerate(found.starts.tolist())]
+    columns = [found.vertices.column(i).to_pylist() for i in range(2)]
+    for part, vertex, label in zip(found.vertex_parts, *columns, strict=True):
+        parts[part].vertices.append((vertex, label))
+    columns = [found.edges.column(i).to_pylist() for i in range(3)]
+    for part, source, target, label in zip(found.edge_parts, *columns, strict=True):
+        parts[part].edges.append((source, target, label))
+    return parts
+
+
+def lg_text(parts: Iterable[Part], first: int = 0) -> str:
+    """Return small graphs as .lg text, numbered from `first`. Odd ids and labels are quoted."""
+
+    def line(kind: str, fields: Sequence[str]) -> str:
+        words = quoted(texts(fields if fields[-1] else fields[:-1]), BLANKS).to_pylist()
+        return " ".join([kind, *words]) + "\n"
+
+    lines = []
+    for number, part in enumerate(parts, first):
+        lines.append(f"t # {number}\n")
+        lines += [line("v", vertex) for vertex in part.vertices]
+        lines += [line("d" if part.directed else "e", edge) for edge in part.edges]
+    return "".join(lines)
+
+
+def _parse(source: Source) -> _Lines:
+    rows = read_words(source)
+    kinds = positions_in(rows.column(0), texts([*_KINDS, *map(str.upper, _KINDS)]))
+    rows.refuse(
+        kinds < 0,
+        "a line of this format starts with t, v or e. If the file has another, give --format.",
+    )
+    kinds = kinds % len(_KINDS)
+    is_vertex, is_edge = kinds == _VERTEX, (kinds >= _EDGE) & (kinds <= _ARC)
+    vertices, edges = rows.pick(is_vertex), rows.pick(is_edge)
+    vertices.refuse(vertices.widths < 2, "the vertex has no id. Write: v ID LABEL")
+    edges.refuse(edges.widths < 3, "the edge lacks an end. Write: e ID ID LABEL")
+
+    blocks = np.cumsum(kinds == _GRAPH, dtype=np.int32)
+    n_blocks = int(blocks.max(initial=0)) + 1
+    sizes = [np.bincount(blocks[chosen], minlength=n_blocks) for chosen in (is_vertex, is_edge)]
+    _check_sizes(rows.pick(kinds == _GRAPH), sizes[0][1:], sizes[1][1:])
+    filled = sizes[0] + sizes[1] > 0  # not the `t # -1` that ends gSpan's files
+    parts = np.cumsum(filled, dtype=np.int32) - 1
+    return _Lines(
+        _fields(vertices, ("id", "label")),
+        _fields(edges, ("source", "target", "label")),
+        parts[blocks[is_vertex]],
+        parts[blocks[is_edge]],
+        kinds[is_edge] == _ARC,
+        rows.lines[np.searchsorted(blocks, np.flatnonzero(filled))],
+    )
+
+
+def _fields(rows: Rows, names: tuple[str, ...]) -> Table:
+    """Return the fields after each line's letter. Numbers, such as a degree, may follow a label."""
+    rows = replace(rows, starts=rows.starts + 1, widths=rows.widths - 1)
+    if rows.widths.max(initial=0) > len(names):
+        owners, extras = rows.tails(len(names))
+        is_word = ~matches(extras, r"^[-+]?[.\d]+([eE][-+]?\d+)?$")
+        # `v 1 Type 2` among `v 2 Other` is a label with a space, and no degree.
+        uneven = rows.widths.min() == len(names)
+        if uneven:
+            is_word = is_word | ~matches(rows.column(len(names) - 1), r"^\d+$")[owners]
+        rows.pick(owners).refuse(is_word, 'more follows the label. Put "quotes" around it.')
+    return rows.table(*names)
+
+
+def _check_sizes(titles: Rows, n_vertices: np.ndarray, n_edges: np.ndarray) -> None:
+    """Hold each `t VERTICES EDGES` to its word, since a file may have been cut short."""
+    sized = matches(joined(titles.column(1), " ", titles.column(2)), r"^\d+ \d+$")
+    for row in np.flatnonzero(sized).tolist():
+        stated = [word.lstrip("0") or "0" for word in titles.row(row)[1:3]]
+        vertices, edges = int(n_vertices[row]), int(n_edges[row])
+        # Another dialect writes `t NUMBER VERTICES`.
+        allowed = [str(vertices), str(edges), str(2 * edges)]
+        is_sized = stated[0] == allowed[0] or (stated[0] not in ("0", "1") and len(titles) == 1)
+        if is_sized and stated[1] not in allowed:
+            raise titles.error(
+                row,
+                f"this declares {stated[1][:20]} edges, but the graph has {edges}. "
+                "Get the whole file, or mend the count.",
+            )
+
+
+def _in_part(parts: np.ndarray, ids: pa.Array) -> pa.Array:
+    return joined(numerals(parts), ":", ids)
+
+
+def _require_declared(edges: Table, vertices: Table) -> None:
+    for end in (0, 1):
+        unknown = positions_in(edges.column(end), vertices.column(0)) < 0
+        if unknown.any():
+            raise edges.error(
+                int(unknown.argmax()), "an end of this edge is not in its graph. Add its v line."
+            )

@@ -1,0 +1,62 @@
+"""Adjacency lists and Cytoscape's SIF: each line is a vertex and its neighbours."""
+
+import pyarrow.compute as pc
+
+from gminer.config.graph import GraphOptions
+from gminer.graph.arrays import blank, matches, take, to_arrow
+from gminer.graph.listing import Listing
+from gminer.graph.table.delimiter import named_delimiter
+from gminer.graph.table.fields import BLANKS, Rows, comment_lines, comment_marks, read_words
+from gminer.graph.table.lines import Source
+from gminer.graph.table.model import table_of
+
+
+def read_sif(source: Source, options: GraphOptions) -> Listing:
+    # By the format's rule, a file with a tab in it may have spaces in its names.
+    usual = "\t" if _holds(source, options, r"\S *\t\s*\S") else BLANKS
+    delimiter = named_delimiter(options.delimiter) if options.delimiter else usual
+    rows = read_words(source, comment_marks(options.comments), delimiter)
+    if delimiter != BLANKS:
+        rows.refuse(
+            (rows.widths == 1) & matches(rows.column(0), r"\S (pp|pd|pr|rc|cr|gl|pm|mp) \S"),
+            "this line has spaces where the others have tabs. Use tabs throughout.",
+        )
+    rows.refuse(
+        ~blank(rows.column(1)) & blank(rows.column(2)),
+        "the interaction has no target. Write: SOURCE TYPE TARGET",
+    )
+    return _listing(rows, has_label=True)
+
+
+def read_adjacency_lists(source: Source, options: GraphOptions) -> Listing:
+    usual = "," if _holds(source, options, r'^([^"]|"[^"]*")*,') else BLANKS
+    delimiter = named_delimiter(options.delimiter) if options.delimiter else usual
+    # The vertex may be set off from its list: `a: b c`, or a tab before a list with commas.
+    opening = (
+        r"^\s*([^,\t]+?)(?::[ \t]|:\n|\t)|^\s*(\d+)[: ]" if delimiter == "," else r"^\s*(\S+):\s()"
+    )
+    lines = None
+    if delimiter in (",", BLANKS):
+        lines = pc.replace_substring_regex(source.lines, opening, rf"\1\2{delimiter}")
+    rows = read_words(source, comment_marks(options.comments), delimiter, lines)
+    return _listing(rows.pick(slice(1 if options.header else 0, None)), has_label=False)
+
+
+def _holds(source: Source, options: GraphOptions, pattern: str) -> bool:
+    """Whether a line that is no comment matches."""
+    comments = comment_lines(source, comment_marks(options.comments))
+    return bool(matches(source.lines.filter(to_arrow(~comments)), pattern).any())
+
+
+def _listing(rows: Rows, has_label: bool) -> Listing:
+    owners, targets = rows.tails(1 + has_label)
+    filled = ~blank(targets)
+    owners, vertices = owners[filled], rows.column(0)
+    columns = {"source": take(vertices, owners), "target": targets.filter(to_arrow(filled))}
+    if has_label:
+        columns["interaction"] = take(rows.column(1), owners)
+    return Listing(
+        table_of(rows.origin, columns, rows.lines[owners]),
+        vertices=table_of(rows.origin, {"id": vertices}, rows.lines),
+        edge_label=2 if has_label else None,
+    )

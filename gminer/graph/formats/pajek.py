@@ -1,0 +1,168 @@
+"""Pajek's .net networks and .clu partitions."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from gminer.config.graph import GraphOptions
+from gminer.errors import InputError
+from gminer.graph.arrays import among, matches, numerals, repeated, take, take_or_blank
+from gminer.graph.listing import (
+    MAX_DECLARED_VERTICES,
+    Listing,
+    are_distinct,
+    declared_count,
+    vertex_numbers,
+    with_directions,
+)
+from gminer.graph.table import Table
+from gminer.graph.table.delimiter import NUMBER
+from gminer.graph.table.fields import Rows, read_words
+from gminer.graph.table.lines import Source
+from gminer.graph.table.model import table_of, table_of_records
+
+_SHAPES = ("ellipse", "box", "diamond", "triangle", "cross", "empty", "house", "man", "woman")
+_EDGE_SECTIONS = ("*arcs", "*edges", "*arcslist", "*edgeslist", "*matrix")
+
+
+def read_pajek(source: Source, options: GraphOptions) -> Listing:
+    rows = read_words(source, "%")
+    sections = _sections(rows)
+    if not sections or sections[0][0] != "*vertices":
+        raise InputError(f"{source.origin}: a Pajek file starts with *Vertices. Check --format.")
+    _, title, body = sections[0]
+    count = declared_count(rows, title, 1, MAX_DECLARED_VERTICES)
+    first_mode = declared_count(rows, title, 2, count) if rows.widths[title] > 2 else 0
+    vertices = _vertices(body, count, int(rows.lines[title]))
+    numbers, names = vertices.column(0), vertices.column(1)
+    by_name = are_distinct(names)
+    ids = names if by_name else numbers
+
+    pieces, is_arc = [], [np.zeros(0, bool)]
+    for kind, title, body in sections[1:]:
+        if kind not in _EDGE_SECTIONS:
+            raise rows.error(title, "only one network is read. Save it alone, as a .net file.")
+        piece = _edges(kind, rows.row(title)[1:], body, count, first_mode)
+        pieces.append(piece)
+        two_mode_matrix = kind == "*matrix" and first_mode
+        is_arc.append(np.full(len(piece), not (kind.startswith("*edges") or two_mode_matrix)))
+    listing = Listing(
+        _stacked(source.origin, pieces, ids, count),
+        vertices=replace(vertices, column=lambda i: vertices.column(i) if i else ids),
+        directed=[kind for kind, _, _ in sections[1:]] == ["*arcs"],
+        aliases=numbers,
+        names=None if by_name or among(names, [""]).all() else names,
+    )
+    return with_directions(listing, np.concatenate(is_arc))
+
+
+def is_partition(source: Source) -> bool:
+    opening = [line for line in source.utf8[:4096].lower().split(b"\n") if line[:1] not in b"%"]
+    return bool(opening) and opening[0].lstrip().startswith((b"*vertices", b"*partition"))
+
+
+def read_partition(source: Source) -> Table:
+    """Return the class of each vertex, beside its number from 1."""
+    rows = read_words(source, "%")
+    sections = [section for section in _sections(rows) if section[0] == "*vertices"]
+    if len(sections) != 1:
+        raise InputError(
+            f"{source.origin}: a .clu file has one *Vertices line. Save one partition."
+        )
+    _, title, body = sections[0]
+    body.refuse(body.widths != 1, "a .clu file has one class on each line. Mend the line.")
+    if declared_count(rows, title, 1) != len(body):
+        raise rows.error(title, f"the count is not the {len(body):,} lines that follow. Mend it.")
+    columns = {"id": numerals(np.arange(1, len(body) + 1)), "class": body.column(0)}
+    return table_of(source.origin, columns, body.lines)
+
+
+def _sections(rows: Rows) -> list[tuple[str, int, Rows]]:
+    """Return each section's keyword, the row of that, and the rows below it."""
+    titles = np.flatnonzero(matches(rows.column(0), r"^\*")).tolist()
+    if titles and titles[0] > 0:
+        raise rows.error(0, "this stands before *Vertices. Put % in front of it.")
+    ends = [*titles[1:], len(rows)]
+    found = [
+        (rows.row(title)[0].lower(), title, rows.pick(slice(title + 1, end)))
+        for title, end in zip(titles, ends, strict=False)
+    ]
+    return [section for section in found if section[0] != "*network"]
+
+
+def _vertices(body: Rows, count: int, line: int) -> Table:
+    """Return a row for every vertex, listed or not: its number, its name and its parameters."""
+    listed = np.full(count, -1)
+    listed[vertex_numbers(body.table(), 0, count) - 1] = np.arange(len(body))
+    if (listed >= 0).sum() < len(body):
+        body.refuse(~np.isin(np.arange(len(body)), listed), "this vertex comes again. Keep one.")
+    extras = _parameters(body, 2)
+
+    def column(position: int) -> pa.Array:
+        if position == 0:
+            return numerals(np.arange(1, count + 1))
+        values = body.column(1) if position == 1 else extras.column(position - 2)
+        return take_or_blank(values, listed)
+
+    lines = np.append(body.lines, line)[listed]
+    return Table(body.origin, ("id", "name", *extras.names), column, lines)
+
+
+def _parameters(body: Rows, skipped: int) -> Table:
+    """Read the pairs such as `ic Red` that follow a line's coordinates, weight or shape."""
+    records: list[dict[str, str]] = [{}] * len(body)
+    for row in np.flatnonzero(body.widths > skipped + 1).tolist():
+        words = body.row(row)[skipped:]
+        while words and (NUMBER.fullmatch(words[0]) or words[0] in _SHAPES):
+            del words[0]
+        records[row] = dict(zip(words[::2], words[1::2], strict=False))
+    return table_of_records(body.origin, {}, records, body.lines)
+
+
+def _edges(kind: str, title: list[str], body: Rows, count: int, first_mode: int) -> Table:
+    if kind == "*matrix":
+        n_rows, n_columns = (first_mode, count - first_mode) if first_mode else (count, count)
+        body.refuse(
+            (body.widths != n_columns) | (len(body) != n_rows),
+            f"the matrix must have {n_rows:,} rows of {n_columns:,} numbers. Mend it.",
+        )
+        owners, cells = body.tails(0)
+        found = np.flatnonzero(~matches(cells, r"^-?0*\.?0*$"))
+        owners = owners[found]
+        columns = {
+            "source": numerals(owners + 1),
+            "target": numerals(found % max(n_columns, 1) + 1 + first_mode),
+            "weight": take(cells, found),
+        }
+    elif kind.endswith("list"):
+        owners, targets = body.tails(1)
+        columns = {"source": take(body.column(0), owners), "target": targets}
+    else:
+        body.refuse(body.widths < 2, "an edge needs two vertices. Mend the line.")
+        owners, extras = np.arange(len(body)), _parameters(body, 2)
+        columns = {"source": body.column(0), "target": body.column(1)}
+        if body.widths.max(initial=0) > 2:
+            columns["weight"] = body.column(2)
+        for position, name in enumerate(extras.names):
+            columns.setdefault("label" if name == "l" else name, extras.column(position))
+    if title and title[0].startswith(":"):  # *Arcs :2 "likes"
+        columns["relation"] = repeated(title[-1].lstrip(":"), len(owners))
+    return table_of(body.origin, columns, body.lines[owners])
+
+
+def _stacked(origin: str, pieces: list[Table], ids: pa.Array, count: int) -> Table:
+    names = dict.fromkeys(["source", "target", *(name for piece in pieces for name in piece.names)])
+    columns = {}
+    for name in names:
+        parts = [repeated("", 0)]
+        for piece in pieces:
+            if name not in piece.names:
+                parts.append(repeated("", len(piece)))
+            elif name in ("source", "target"):
+                parts.append(take(ids, vertex_numbers(piece, piece.names.index(name), count) - 1))
+            else:
+                parts.append(piece.column(piece.names.index(name)))
+        columns[name] = pa.concat_arrays(parts)
+    lines = np.concatenate([np.zeros(0, int), *(piece.lines for piece in pieces)])
+    return table_of(origin, columns, lines)

@@ -1,0 +1,96 @@
+"""The way in for every graph: a path, standard input, or an object in Python."""
+
+import importlib
+import os
+from dataclasses import replace
+from typing import Any
+
+from gminer.config.graph import GraphOptions
+from gminer.config.model import build, settings_of
+from gminer.errors import InputError
+from gminer.graph.annotations import labels_beside
+from gminer.graph.assemble import assemble
+from gminer.graph.formats.detect import GRAPH_SUFFIXES, detect_format, is_graph_file
+from gminer.graph.listing import Listing
+from gminer.graph.model import Graph
+from gminer.graph.table.lines import STDIN, is_file, open_source
+from gminer.graph.vocabulary import is_none
+
+__all__ = ["GRAPH_SUFFIXES", "is_graph_file", "load_graph", "read_graph"]
+
+# A format's module in `formats`, and its function. Only the one that is needed is imported.
+_READERS = {
+    "edgelist": ("edgelist", "read_edgelist"),
+    "parquet": ("edgelist", "read_parquet_edges"),
+    "lg": ("lg", "read_lg"),
+    "graphml": ("graphml", "read_graphml"),
+    "gml": ("gml", "read_gml"),
+    "pajek": ("pajek", "read_pajek"),
+    "mtx": ("numbered", "read_matrix_market"),
+    "dimacs": ("numbered", "read_dimacs"),
+    "sif": ("neighbours", "read_sif"),
+    "adjlist": ("neighbours", "read_adjacency_lists"),
+}
+_TABLES = ("edgelist", "parquet")
+
+
+def read_graph(graph: Any, /, *, labels: Any = None, **options: Any) -> Graph:
+    """Return the graph in a file, an igraph or NetworkX graph, an Arrow table or a data frame.
+
+    The keywords are the graph options of the command line, with underscores. `labels` may be a
+    path, a table, a data frame, or a mapping from ids to labels.
+    """
+    return load_graph(graph, build(GraphOptions, options), labels)
+
+
+def load_graph(source: Any, options: GraphOptions | None = None, labels: Any = None) -> Graph:
+    """Like `read_graph`, with checked options. `labels` takes the place of `options.labels`."""
+    options = options or GraphOptions()
+    labels = options.labels if labels is None else labels
+    if isinstance(source, Graph):
+        _check_unchanged(source, options, labels)
+        return source
+    if not isinstance(source, str | os.PathLike):
+        from gminer.graph.formats.objects import read_object
+
+        return assemble(read_object(source, options), options, labels)
+    if source == STDIN and isinstance(labels, str) and labels == STDIN:
+        raise InputError("Standard input can't hold both the graph and its labels. Name a file.")
+    listing, labels = _read_file(source, options, labels)
+    paths = [
+        path for path in (source, labels, options.names) if isinstance(path, str | os.PathLike)
+    ]
+    inputs = tuple(os.fspath(path) for path in paths if is_file(path))
+    return replace(assemble(listing, options, labels), source=os.fspath(source), inputs=inputs)
+
+
+def _read_file(
+    path: str | os.PathLike[str], options: GraphOptions, labels: Any
+) -> tuple[Listing, Any]:
+    source = open_source(path, options.encoding)
+    name = options.format or detect_format(source)
+    if name not in _TABLES and (options.source or options.target):
+        raise InputError(
+            f"{source.origin}: --source and --target pick columns of an edge list, but this is "
+            f"read as {name}. Leave them out, or give --format edgelist."
+        )
+    module, function = _READERS[name]
+    listing = getattr(importlib.import_module(f"gminer.graph.formats.{module}"), function)(
+        source, options
+    )
+    has_use = not is_none(options.vertex_label) or options.keep_isolated or listing.keep_isolated
+    if labels is None and name in _TABLES and source.path and (has_use or options.names):
+        labels = labels_beside(source.path)
+        if labels is not None:
+            listing = listing.noting(f"Using {labels}, which lies beside the graph, for labels.")
+    return listing, labels
+
+
+def _check_unchanged(graph: Graph, options: GraphOptions, labels: Any) -> None:
+    for name, setting in settings_of(GraphOptions).items():
+        value = labels if name == "labels" else getattr(options, name)
+        if value is not setting.default and not (name == "directed" and value == graph.directed):
+            raise InputError(
+                f"The option {name} can't apply to a graph that has been read already. "
+                "Give it to read_graph."
+            )

@@ -1,0 +1,167 @@
+"""Graphs written as .lg, as an edge list with its labels file, or as Parquet."""
+
+import gzip
+import hashlib
+import json
+import os
+from contextlib import ExitStack
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gminer.errors import InputError
+from gminer.files import replacing
+from gminer.graph.annotations import labels_path
+from gminer.graph.arrays import (
+    contents,
+    joined,
+    matches,
+    numerals,
+    take,
+    texts,
+    to_numpy,
+    whole_numbers,
+)
+from gminer.graph.formats.detect import SUFFIXES
+from gminer.graph.formats.edgelist import PARQUET_KEY
+from gminer.graph.formats.lgkey import Key, key_path
+from gminer.graph.model import Graph
+from gminer.graph.table.fields import BLANKS, quoted
+from gminer.graph.table.formulas import guarded
+from gminer.graph.table.lines import plain_name
+
+_DELIMITERS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
+
+
+class Written(NamedTuple):
+    paths: list[Path]
+    flags: list[str]  # the options that read the same graph back
+
+
+def check_output(path: Path) -> str:
+    """Return the format that the name of `path` asks for."""
+    name = SUFFIXES.get(plain_name(path).suffix.lower())
+    packing = "" if plain_name(path) == path else path.suffix.lower()
+    if name not in ("lg", "edgelist", "parquet") or packing not in ("", ".gz"):
+        raise InputError(f"{path}: end the name in .lg, .edgelist, .csv, .tsv or .parquet.")
+    return name
+
+
+def write_graph(graph: Graph, path: str | os.PathLike[str]) -> Written:
+    """Write the graph, and the labels file or key that goes beside it, but never over its input."""
+    path = Path(path)
+    name = check_output(path)
+    if name == "lg":
+        beside, (main, side, flags) = key_path(path), _as_lg(graph)
+    else:
+        beside, (main, side, flags) = labels_path(path), _as_tables(graph, path, name)
+    if path.suffix.lower() == ".gz":
+        main = gzip.compress(main, compresslevel=4, mtime=0)
+    files = {path: main} if side is None else {path: main, beside: side}
+    for target in files:
+        if target.exists() and any(Path(i).exists() and target.samefile(i) for i in graph.inputs):
+            raise InputError(f"{target} is an input, and would be overwritten. Give another --out.")
+    if side is None and name != "lg" and beside.exists():
+        raise InputError(
+            f"{beside} would be taken for this graph's labels. Move it, or give another --out."
+        )
+    with ExitStack() as stack:  # both are written before either takes its place
+        for target, data in files.items():
+            stack.enter_context(replacing(target)).write_bytes(data)
+    if side is None and name == "lg":
+        beside.unlink(missing_ok=True)  # the key of the file that was just replaced
+    return Written(list(files), flags)
+
+
+def _as_tables(graph: Graph, path: Path, name: str) -> tuple[bytes, bytes | None, list[str]]:
+    edges = {"source": (graph.ids, graph.sources), "target": (graph.ids, graph.targets)}
+    if graph.edge_labels:
+        edges["label"] = texts(graph.edge_labels), graph.edge_codes
+    vertices = {"id": (graph.ids, np.arange(graph.n_vertices))}
+    if graph.vertex_labels:
+        vertices["label"] = texts(graph.vertex_labels), graph.vertex_codes
+    degrees = np.bincount(np.append(graph.sources, graph.targets), minlength=graph.n_vertices)
+    has_isolated = not degrees.all()
+    delimiter = _DELIMITERS.get(plain_name(path).suffix.lower(), BLANKS)
+    side = _as_text(vertices, delimiter) if graph.vertex_labels or has_isolated else None
+    if name == "parquet":
+        stated = {"directed": graph.directed, "keep_isolated": has_isolated}
+        return _as_parquet(edges, stated), side, []
+    needs = {
+        "--directed": graph.directed,
+        "--edge-label 3": graph.edge_labels,
+        "--keep-isolated": has_isolated,
+    }
+    flags = [word for flag, needed in needs.items() if needed for word in flag.split()]
+    return _as_text(edges, delimiter), side, flags
+
+
+Columns = dict[str, tuple[pa.Array, np.ndarray]]  # distinct texts, and the one that each row has
+
+
+def _as_text(columns: Columns, delimiter: str) -> bytes:
+    pieces: list[pa.Array | str] = []
+    for values, rows in columns.values():
+        if delimiter != BLANKS:
+            values = guarded(values)
+        elif matches(values, r"\n").any():
+            raise InputError("An id or a label holds a line break. Write .csv or .lg instead.")
+        pieces += [take(quoted(values, delimiter), rows), delimiter]
+    header = delimiter.join(columns) + "\n"
+    if delimiter == BLANKS:
+        # Other programs expect no header. Above text it is a comment, so that none is guessed.
+        is_plain = whole_numbers(next(iter(columns.values()))[0]) is not None
+        header = "" if is_plain else f"# {header}"
+    return header.encode() + contents(joined(*pieces[:-1], "\n"))
+
+
+def _as_parquet(columns: Columns, stated: dict[str, bool]) -> bytes:
+    import pyarrow.parquet as pq
+
+    arrays = [take(values, rows) for values, rows in columns.values()]
+    metadata = {PARQUET_KEY: json.dumps(stated)}
+    sink = pa.BufferOutputStream()
+    pq.write_table(pa.Table.from_arrays(arrays, list(columns), metadata=metadata), sink)
+    return bytes(sink.getvalue())
+
+
+def _as_lg(graph: Graph) -> tuple[bytes, bytes | None, list[str]]:
+    """Return the file, with numbers throughout as other miners want them, and its key."""
+    parts = np.zeros(graph.n_vertices, int) if graph.parts is None else graph.parts
+    order = np.argsort(parts, kind="stable")
+    if graph.parts is not None:  # keep 0:2 before 0:10
+        order = np.lexsort((to_numpy(pc.binary_length(graph.ids)), parts))
+    local = np.empty(graph.n_vertices, int)
+    local[order] = np.arange(len(order)) - np.searchsorted(parts[order], parts[order])
+    numbers = numerals(local)
+    vertex_numbers, vertex_key = _label_numbers(graph.vertex_labels)
+    edge_numbers, edge_key = _label_numbers(graph.edge_labels)
+    lines = [
+        joined("t # ", numerals(np.arange(graph.n_parts)), "\n"),
+        take(joined("v ", numbers, " ", take(vertex_numbers, graph.vertex_codes), "\n"), order),
+        joined(
+            *("e ", take(numbers, graph.sources), " ", take(numbers, graph.targets)),
+            *(" ", take(edge_numbers, graph.edge_codes), "\n"),
+        ),
+    ]
+    if graph.n_parts > 1:
+        owners = np.concatenate([np.arange(graph.n_parts), parts[order], parts[graph.sources]])
+        lines = [take(pa.concat_arrays(lines), np.argsort(owners, kind="stable"))]
+    data = b"".join(map(contents, lines))
+
+    as_read = numbers if graph.n_parts == 1 else joined(numerals(parts), ":", numbers)
+    ids = None if as_read.equals(graph.ids) else take(graph.ids, order).to_pylist()
+    key = Key(hashlib.sha256(data).hexdigest(), graph.directed, ids, vertex_key, edge_key)
+    return data, None if key == Key(key.sha256) else msgspec.json.encode(key) + b"\n", []
+
+
+def _label_numbers(labels: tuple[str, ...]) -> tuple[pa.Array, list[str] | None]:
+    """Return what to write for each label, and the labels if that differs from them."""
+    numbers = whole_numbers(texts(labels))
+    if labels and numbers is not None and numbers.max() < 2**31:
+        return texts(labels), None
+    return numerals(np.arange(max(len(labels), 1))), list(labels or [""])

@@ -1,0 +1,62 @@
+"""What was loaded: the summary for the terminal, and the facts for `info --json`."""
+
+from typing import Any
+
+import numpy as np
+
+from gminer.graph.model import Graph
+from gminer.text import counted, listed, printable
+
+SHOWN_LABELS = 6
+SHOWN_CHARACTERS = 40
+
+
+def graph_facts(graph: Graph) -> dict[str, Any]:
+    return {
+        "vertices": graph.n_vertices,
+        "edges": graph.n_edges,
+        "directed": graph.directed,
+        "self_loops": graph.self_loops,
+        "duplicates": graph.duplicates,
+        "vertex_labels": _counts(graph.vertex_labels, graph.vertex_codes),
+        "edge_labels": _counts(graph.edge_labels, graph.edge_codes),
+        "parts": graph.n_parts,
+        "notes": list(graph.notes),
+    }
+
+
+def load_summary(graph: Graph) -> list[str]:
+    """Return the graph's size and labels, then what was merged, assumed or left unused."""
+    facts = graph_facts(graph)
+    origin = {"": "Graph", "-": "Standard input"}.get(graph.source, graph.source)
+    kind = "directed edge" if graph.directed else "undirected edge"
+    lines = [
+        f"{origin}: {counted(graph.n_vertices, 'vertex', 'vertices')}, "
+        f"{counted(graph.n_edges, kind)}.",
+        f"{_describe('vertex', facts['vertex_labels'])} {_describe('edge', facts['edge_labels'])}",
+    ]
+    if graph.self_loops or graph.duplicates:
+        lines.append(
+            f"Merged {counted(graph.duplicates, 'repeated edge')} "
+            f"and dropped {counted(graph.self_loops, 'self-loop')}."
+        )
+    return [printable(line) for line in (*lines, *graph.notes)]
+
+
+def _counts(labels: tuple[str, ...], codes: np.ndarray) -> dict[str, int]:
+    """Return each label's count, the commonest first."""
+    counts = np.bincount(codes, minlength=len(labels)).tolist()
+    return dict(sorted(zip(labels, counts, strict=False), key=lambda pair: -pair[1]))
+
+
+def _describe(kind: str, counts: dict[str, int]) -> str:
+    if not counts:
+        return f"No {kind} labels."
+    shown = [f"{_short(label)} ({count:,})" for label, count in counts.items()]
+    return f"{counted(len(counts), kind + ' label')}: {listed(shown, SHOWN_LABELS)}."
+
+
+def _short(label: str) -> str:
+    if len(label) > SHOWN_CHARACTERS:
+        return label[: SHOWN_CHARACTERS - 1] + "…"
+    return label or '""'
