@@ -1,1 +1,69 @@
-"""Frequent subgraph patterns of one large graph, with proved supports."""
+"""Frequent subgraph patterns of one large graph, with proved supports.
+
+Names are imported on first use, so that `gminer --help` doesn't wait for numba.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from gminer.errors import GminerError, IncompleteWarning, InputError, LabelWarning
+from gminer.version import __version__
+
+if TYPE_CHECKING:
+    from gminer.api.mine import Result, iter_mine, mine
+    from gminer.api.support import iter_support, support
+    from gminer.graph.load import read_graph
+    from gminer.graph.model import Graph
+    from gminer.mining.query import Support
+    from gminer.patterns.pattern import Pattern
+    from gminer.report.rows import Row
+    from gminer.stats import Estimate, Weights, estimate, weights
+
+_HOMES = {
+    "Estimate": "stats",
+    "Graph": "graph.model",
+    "Pattern": "patterns.pattern",
+    "Result": "api.mine",
+    "Row": "report.rows",
+    "Support": "mining.query",
+    "Weights": "stats",
+    "estimate": "stats",
+    "iter_mine": "api.mine",
+    "iter_support": "api.support",
+    "mine": "api.mine",
+    "read_graph": "graph.load",
+    "support": "api.support",
+    "weights": "stats",
+}
+
+__all__ = [
+    "Estimate",
+    "GminerError",
+    "Graph",
+    "IncompleteWarning",
+    "InputError",
+    "LabelWarning",
+    "Pattern",
+    "Result",
+    "Row",
+    "Support",
+    "Weights",
+    "__version__",
+    "estimate",
+    "iter_mine",
+    "iter_support",
+    "mine",
+    "read_graph",
+    "support",
+    "weights",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'gminer' has no attribute {name!r}")
+    return getattr(import_module(f"gminer.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

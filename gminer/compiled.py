@@ -9,13 +9,28 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 from numba.extending import intrinsic
 
-__all__ = ["brief", "count_bits", "inner", "kernel", "leading_zeros", "on_compile", "trailing_zeros"]
+__all__ = [
+    "brief",
+    "count_bits",
+    "inner",
+    "kernel",
+    "leading_zeros",
+    "on_compile",
+    "signed",
+    "trailing_zeros",
+    "unsigned",
+]
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+# Casts for kernels. An unsigned index saves the test for a negative one, in the hottest loops.
+signed = cast(Callable[[Any], int], np.int64)
+unsigned = cast(Callable[[Any], int], np.uint64)
 
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 

@@ -12,6 +12,18 @@ class InputError(GminerError, ValueError):
     """A file, a pattern or an option that can't be used as it is."""
 
 
+class OutOfTime(GminerError):
+    """The time limit was reached."""
+
+
+class IncompleteWarning(UserWarning):
+    """A run ended before it had found every frequent pattern."""
+
+
+class LabelWarning(UserWarning):
+    """A pattern has a label that the graph lacks."""
+
+
 def suggest(word: str, choices: Iterable[str]) -> str:
     """Return " Did you mean 'x'?" for the choice nearest to `word`, or "" if none is near."""
     nearest = difflib.get_close_matches(word, list(choices), n=1)

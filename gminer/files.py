@@ -27,10 +27,13 @@ def read_text(path: Path, max_bytes: int) -> str:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a path to write, with the same ending, that replaces `path` if the block succeeds."""
-    if path.exists() and not path.is_file() and not path.is_dir():
-        yield path  # a pipe or a device such as /dev/stdout must stay what it is
+    special = path.exists() and not path.is_file() and not path.is_dir()
+    if special or str(path.absolute().parent) in ("/dev", "/dev/fd", "/proc/self/fd"):
+        yield path  # a pipe, a device or /dev/stdout must stay what it is
         return
-    draft = path.with_name(f"{PARTIAL}{os.getpid()}-{path.name}")
+    ending = path.name
+    path = Path(os.path.realpath(path)) if path.is_symlink() else path  # and so must a link
+    draft = path.with_name(f"{PARTIAL}{os.getpid()}-{ending}")
     try:
         if path.is_dir():
             raise InputError(f"{path} is a folder. Name a file to write.")

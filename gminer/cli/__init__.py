@@ -3,15 +3,22 @@
 Command modules import numpy, pyarrow, numba and rich inside their functions, so `--help` is quick.
 """
 
+import gc
+import io
+import os
+import pkgutil
+import signal
 import sys
+from contextlib import suppress
+from importlib import import_module
 
 import click
 
-from gminer.errors import GminerError, InputError
+from gminer.errors import GminerError, InputError, OutOfTime
 from gminer.text import printable
 from gminer.version import __version__
 
-FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+FAILED, BAD_INPUT, OUT_OF_TIME, INTERRUPTED = 1, 2, 3, 130
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -26,25 +33,48 @@ def main() -> None:
     """
 
 
+# Each other module here holds the command of its own name.
+for module in pkgutil.iter_modules(__path__):
+    if module.name != "options":
+        main.add_command(getattr(import_module(f"{__name__}.{module.name}"), module.name))
+
+
 def run() -> None:
+    """Run a command as the whole of this process."""
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # ν* and labels, on any terminal
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # save what is finished, as on Ctrl-C
+    gc.set_threshold(100_000)  # importing numba makes many objects, and none is garbage
+    status = exit_status(sys.argv[1:])
+    for stream in sys.stdout, sys.stderr:
+        with suppress(OSError):
+            stream.flush()
+    # A thread may still be in CBC or the compiler, and a normal exit would wait for it.
+    os._exit(status) if status in (OUT_OF_TIME, INTERRUPTED) else sys.exit(status)
+
+
+def exit_status(arguments: list[str]) -> int:
     """Run a command, and turn what it raises into one line and an exit status."""
     try:
-        sys.exit(main(prog_name="gminer", standalone_mode=False))
+        return main(arguments, prog_name="gminer", standalone_mode=False) or 0
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
-        sys.exit(BAD_INPUT)
+        return BAD_INPUT
     except click.ClickException as error:
-        _fail(error.format_message(), error.exit_code)
+        return _fail(error.format_message(), error.exit_code)
+    except OutOfTime:
+        return OUT_OF_TIME
     except InputError as error:
-        _fail(str(error), BAD_INPUT)
+        return _fail(str(error), BAD_INPUT)
     except (GminerError, OSError) as error:
-        _fail(str(error), FAILED)
+        return _fail(str(error), FAILED)
     except MemoryError:
-        _fail("Out of memory. Try fewer --jobs, a lower --tau or a size limit.", FAILED)
+        return _fail("Out of memory. Try fewer --jobs, a lower --tau or a size limit.", FAILED)
     except (click.Abort, KeyboardInterrupt):
-        sys.exit(INTERRUPTED)
+        return INTERRUPTED
 
 
-def _fail(message: str, status: int) -> None:
+def _fail(message: str, status: int) -> int:
     click.echo(f"Error: {printable(message)}", err=True)
-    sys.exit(status)
+    return status

@@ -19,10 +19,11 @@ def flags(model: type[Settings], without: tuple[str, ...] = ()) -> Callable[[Com
     def decorate(command: Command) -> Command:
         # A class's own settings matter most, so they are listed before those that it inherits.
         settings = settings_of(model)
-        for owner in reversed(model.__mro__[: model.__mro__.index(Settings)]):
-            for name in reversed(inspect.get_annotations(owner)):
-                if name not in without:
-                    command = _flag(settings[name])(command)
+        owners = model.__mro__[: model.__mro__.index(Settings)]
+        names = dict.fromkeys(name for owner in owners for name in inspect.get_annotations(owner))
+        for name in reversed(names):
+            if name not in without:
+                command = _flag(settings[name])(command)
         return command
 
     return decorate

@@ -7,6 +7,7 @@ config and the keyword arguments of the API.
 import os
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cache
 from numbers import Number
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin
@@ -15,7 +16,6 @@ import msgspec
 
 from gminer.errors import InputError, suggest
 
-PATH_METAVARS = ("FILE", "DIR", "FILE|COLUMN")
 TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -59,6 +59,7 @@ class Setting(NamedTuple):
         return [choice for literal in literals for choice in get_args(literal)]
 
 
+@cache
 def settings_of(model: type[Settings]) -> dict[str, Setting]:
     found = {}
     for field in msgspec.structs.fields(model):
@@ -70,7 +71,12 @@ def settings_of(model: type[Settings]) -> dict[str, Setting]:
 
 
 def build(model: type[S], values: Mapping[str, Any]) -> S:
-    """Check `values` against `model`. None means "not given"."""
+    """Make settings of loose values. None means "not given"."""
+    return model(**check(model, values))
+
+
+def check(model: type[Settings], values: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the values with the types of the model's fields."""
     known = settings_of(model)
     typed = {}
     for name, value in values.items():
@@ -78,7 +84,7 @@ def build(model: type[S], values: Mapping[str, Any]) -> S:
             raise InputError(f"Unknown option {name!r}.{suggest(name, known)}")
         if value is not None:
             typed[name] = _typed(known[name], value)
-    return model(**typed)
+    return typed
 
 
 def narrow(settings: Settings, model: type[S]) -> S:

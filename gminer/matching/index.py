@@ -1,15 +1,25 @@
 """A graph made ready for matching: vertices ranked by degree, and neighbours sorted by kind."""
 
+import copy
 import threading
+from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from gminer.graph.model import Graph
 from gminer.matching.kernels.adjacency import Adjacency, group
+from gminer.matching.kernels.backtrack import Induced
 from gminer.patterns.pattern import Label, Pattern
 
 SLOTS_PER_ARC = 4
 SLOTS_ALWAYS_AFFORDABLE = 1 << 22
+NOT_INDUCED = Induced(
+    np.zeros((0, 0), np.int64),
+    np.zeros(0, np.uint32),
+    np.zeros(0, np.uint32),
+    np.zeros(0, np.int64),
+)
 
 
 class Index:
@@ -29,6 +39,13 @@ class Index:
         self._adjacency: dict[tuple[bool, tuple[int, ...]], Adjacency] = {}
         self._building = threading.Lock()
 
+    @classmethod
+    def of(cls, graph: Graph) -> "Index":
+        """Return the graph's index, which is kept for as long as the graph is."""
+        if graph not in _indexes:
+            _indexes[graph] = cls(copy.copy(graph))  # the graph itself would keep its entry alive
+        return _indexes[graph]
+
     def domains(self, pattern: Pattern) -> np.ndarray:
         """Return (k, words) bits: for each vertex of a pattern, the vertices with its label."""
         for label in pattern.labels:
@@ -46,7 +63,7 @@ class Index:
         n_classes = len(self.graph.vertex_labels) or 1 if by_label else 1
         kinds, bundles = self._edge_kinds(pattern)
         ways = 1 + self.graph.directed
-        rows = []
+        rows: list[int] = []
         for (a, b, _), kind in zip(pattern.edges, kinds, strict=True):
             rows += a, b, kind * ways * n_classes + classes[b]
             rows += b, a, (kind * ways + ways - 1) * n_classes + classes[a]
@@ -54,6 +71,21 @@ class Index:
             if (by_label, bundles) not in self._adjacency:
                 self._adjacency[by_label, bundles] = self._build(n_classes, bundles)
         return self._adjacency[by_label, bundles], np.array(rows, np.int64).reshape(-1, 3)
+
+    def induced(self, pattern: Pattern) -> Induced:
+        between = np.zeros((pattern.n_vertices,) * 2, np.int64)
+        for a, b, _ in pattern.edges:
+            between[[a, b], [b, a]] += 1
+        return Induced(between, *self._all_neighbours, NOT_INDUCED.rank)
+
+    @cached_property
+    def _all_neighbours(self) -> tuple[np.ndarray, np.ndarray]:
+        tails = self.rank_of[np.concatenate((self.graph.sources, self.graph.targets))]
+        heads = np.roll(tails, self.graph.n_edges)
+        order = np.argsort(heads)
+        return group(
+            tails[order].astype(np.uint32), heads[order].astype(np.uint32), self.n_vertices
+        )
 
     def _edge_kinds(self, pattern: Pattern) -> tuple[list[int], tuple[int, ...]]:
         """An edge's kind is its label's code. A wildcard's is "at least r parallel edges".
@@ -102,6 +134,9 @@ class Index:
         start, arcs = group(slot_of, order.astype(np.uint32), n * slots)
         kept_keys = keys[arcs] if shift else np.zeros(0, np.int64)
         return Adjacency(start, heads[arcs].astype(np.uint32), kept_keys, slots, shift)
+
+
+_indexes: WeakKeyDictionary[Graph, Index] = WeakKeyDictionary()
 
 
 def _codes(labels: tuple[str, ...]) -> dict[Label, int]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gminer.matching.index import Index
+from gminer.matching.index import NOT_INDUCED, Index
 from gminer.matching.kernels import reorder
 from gminer.matching.kernels.adjacency import set_sizes
 from gminer.matching.kernels.backtrack import Space
@@ -52,15 +52,19 @@ class Matcher:
         tau: int,
         meter: Meter,
         domains: np.ndarray | None = None,
+        induced: bool = False,
     ) -> None:
         self.index, self.pattern, self.tau, self.meter = index, pattern, tau, meter
         self.adjacency, self.links = index.links(pattern)
         self.orbit = np.array(orbits(pattern))
         self.domains = index.domains(pattern) if domains is None else domains
         self.sizes = set_sizes(self.domains)
+        self.induced = index.induced(pattern) if induced else NOT_INDUCED
 
     def space(self, domains: np.ndarray) -> Space:
-        return Space(self.adjacency, domains, NO_PRICES, NO_PRICES, 1.0, self.meter.stop.flag)
+        return Space(
+            self.adjacency, domains, NO_PRICES, NO_PRICES, 1.0, self.meter.stop.flag, self.induced
+        )
 
     def passes(self, most: int = UNLIMITED) -> Iterator[np.ndarray]:
         """Yield each image once, τ to a pass. Every root gives one before any gives a second."""
@@ -99,7 +103,15 @@ class Matcher:
         floors = (tags - order) / (1 << 62)
         adjacency, domains, links = reorder.reorder(self.adjacency, self.domains, self.links, order)
         self.meter.charge(3 * len(adjacency.neighbours) + 5 * k * len(order))
-        space = Space(adjacency, domains, prices[order], floors, limit, self.meter.stop.flag)
+        space = Space(
+            adjacency,
+            domains,
+            prices[order],
+            floors,
+            limit,
+            self.meter.stop.flag,
+            self.induced._replace(rank=order),
+        )
         sizes, dear = set_sizes(domains), int(np.searchsorted(floors, limit / k))
         batches, surcharge = [], 0.0
         root_roles = np.unique(self.orbit).tolist()

@@ -30,7 +30,9 @@ class Roles:
     def sweep(self, needed: int, enough: int, least: bool, patience: int, stride: int = 1) -> None:
         matcher = self.matcher
         quest = Quest(needed, enough, least, patience, stride, matcher.meter.left)
-        matcher.meter.charge(sweep(matcher.space(matcher.domains), matcher.links, self.tally, quest))
+        matcher.meter.charge(
+            sweep(matcher.space(matcher.domains), matcher.links, self.tally, quest)
+        )
 
 
 def narrow(matcher: Matcher) -> None:

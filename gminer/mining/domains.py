@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from gminer.measures.bounds import Goal
 from gminer.mining import tasks
 from gminer.mining.executor import Executor
 from gminer.patterns.candidates import Candidate, Kept
-from gminer.support.bounds import Goal
 
 BYTES_OF_A_LEVEL = 512 << 20  # past this, parents hand down nothing, which only costs time
 STEPS_TO_NARROW = 1_000_000_000
@@ -32,7 +32,10 @@ class Domains:
         """Narrow the domains of those parents of a wave that have none yet."""
         self.levels = {k: self.levels.get(k, {}) for k in range(level - 2, level + 1)}
         bytes_of_a_role = self.executor.context.index.n_vertices // 8 + 40
-        room = {k: BYTES_OF_A_LEVEL // (max(k, 1) * bytes_of_a_role) - len(known) for k, known in self.levels.items()}
+        room = {
+            k: BYTES_OF_A_LEVEL // (max(k, 1) * bytes_of_a_role) - len(known)
+            for k, known in self.levels.items()
+        }
         wanted = []
         for kept in parents:
             size = kept.pattern.n_vertices

@@ -16,7 +16,9 @@ class Limits:
         self.options = options
         if options.min_vertices > MAX_VERTICES:
             raise InputError(f"--min-vertices is over the limit of {MAX_VERTICES} for a pattern.")
-        self.max_vertices = options.max_vertices if isinstance(options.max_vertices, int) else UNLIMITED
+        self.max_vertices = (
+            options.max_vertices if isinstance(options.max_vertices, int) else UNLIMITED
+        )
         self.max_edges = UNLIMITED if options.max_edges is None else options.max_edges
         self.budget = UNLIMITED if options.has_size_limit else BUILT_IN_BUDGET
         self.last_level, self.last_level_reason = MAX_VERTICES, "pattern size"

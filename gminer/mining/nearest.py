@@ -1,10 +1,10 @@
 """How near the best candidate came, for a run in which nothing is frequent."""
 
+from gminer.measures.bounds import Bounds, Goal
 from gminer.mining import tasks
 from gminer.mining.executor import Executor
 from gminer.patterns.pattern import Pattern
 from gminer.report.rows import Row
-from gminer.support.bounds import Bounds, Goal
 from gminer.work import STEPS_PER_SECOND
 
 SHORTLIST = 8
@@ -28,5 +28,5 @@ class Nearest:
             lambda pattern: tasks.Task(pattern, [], Goal(0, "auto"), STEPS_PER_SECOND),
         )
         measure = executor.context.options.measure
-        rows = [Row.of_form(pattern, measure, bounds) for pattern, (bounds, _) in measured]
+        rows = [Row.of_form(pattern, measure, verdict) for pattern, (verdict, _) in measured]
         return max((row for row in rows if row.support), key=lambda row: row.support, default=None)

@@ -1,15 +1,17 @@
 """The thesis's level-wise loop: candidates → matcher → support → rows."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from itertools import count
 
 import numpy as np
 
 from gminer.config.search import MineOptions
+from gminer.errors import OutOfTime
 from gminer.graph.model import Graph
-from gminer.matching.index import Index
+from gminer.measures.bounds import Goal
+from gminer.measures.registry import population
 from gminer.mining import tasks
 from gminer.mining.domains import Domains
 from gminer.mining.executor import Executor
@@ -19,7 +21,6 @@ from gminer.patterns.candidates import CandidateGenerator, Wave
 from gminer.patterns.pattern import Label
 from gminer.report.rows import Row
 from gminer.report.summary import Summary
-from gminer.support.bounds import Goal
 
 
 class _Halt(Exception):
@@ -27,27 +28,29 @@ class _Halt(Exception):
 
 
 class Run:
-    """One mining run. Iterate over it once for its rows; `summary` says how far it has come."""
+    """One mining run. `summary` says how far it has come."""
 
     def __init__(self, graph: Graph, options: MineOptions) -> None:
         self.graph, self.options = graph, options
-        self.summary = Summary(options.threshold(graph.n_vertices))
+        self.summary = Summary(options.threshold(population(graph, options)[0]))
         self.goal = Goal(self.summary.threshold, options.precision)
         self.limits = Limits(options, self.summary.threshold)
         self.generator = CandidateGenerator(*_alphabet(graph), graph.directed, self.limits.admits)
         self.nearest = Nearest()
 
-    def __iter__(self) -> Iterator[Row]:
+    def rows(self, executor: Executor) -> Generator[Row, None, None]:
         began = time.perf_counter()
         self.summary.stopped = "interrupted"  # until the loop ends of its own accord
-        with closing(Executor(Index(self.graph), self.options)) as executor:
+        with closing(executor):
             domains = Domains(executor, self.goal)
             try:
                 for wave in self._waves():
                     yield from self._mine(wave, executor, domains)
-                self.summary.finish()
+                self.summary.finish("tau" if self.goal.precision == "capped" else "undecided")
                 if not self.summary.rows:
                     self.summary.nearest = self.nearest.best(executor)
+            except OutOfTime:
+                self.summary.stopped = "time limit"
             except _Halt as halt:
                 self.summary.stopped = halt.args[0]
             finally:
@@ -60,23 +63,26 @@ class Run:
             for cost in domains.narrow(wave.parents, wave.n_vertices):
                 self._spend(cost)
         reported = self.limits.reports_size(wave.n_vertices, wave.n_edges)
-        goal = self.goal if reported or self.goal.precision == "capped" else self.goal._replace(precision="decide")
+        goal = (
+            self.goal
+            if reported or self.goal.precision == "capped"
+            else self.goal._replace(precision="decide")
+        )
         most_steps = self.limits.budget // 3
 
-        for candidate, (bounds, cost) in executor.map(
+        for candidate, (verdict, cost) in executor.map(
             tasks.match_and_measure,
             wave,
             lambda candidate: domains.task(candidate, most_steps)._replace(goal=goal),
         ):
             self._spend(cost, most_steps)
-            frequent = goal.frequent(bounds)
-            self.summary.count(frequent, goal.decided(bounds), frequent and reported)
-            if frequent:
+            self.summary.count(verdict, reported)
+            if verdict.extend:
                 self.generator.keep(candidate)
-                if reported:
-                    yield Row.of_form(candidate.pattern, self.options.measure, bounds)
+            if verdict.report and reported:
+                yield Row.of_form(candidate.pattern, self.options.measure, verdict)
             elif reported and not self.summary.rows:
-                self.nearest.offer(candidate.pattern, bounds)
+                self.nearest.offer(candidate.pattern, verdict.bounds)
 
     def _waves(self) -> Iterator[Wave]:
         """Yield the waves of each level, until a level keeps nothing or a limit is reached."""
@@ -96,7 +102,11 @@ class Run:
         if first_wave.n_vertices > self.limits.last_level:
             raise _Halt(self.limits.last_level_reason)
         forecast = first_wave.expected * self.summary.steps_of_a_candidate()
-        if self.summary.steps + forecast > self.limits.budget and self.summary.rows and first_wave.n_vertices > 3:
+        if (
+            self.summary.steps + forecast > self.limits.budget
+            and self.summary.rows
+            and first_wave.n_vertices > 3
+        ):
             raise _Halt("budget")
 
     def _spend(self, cost: tasks.Cost, most_steps: float = np.inf) -> None:
@@ -113,4 +123,6 @@ def _alphabet(graph: Graph) -> tuple[list[Label], list[tuple[Label, Label, Label
     codes = graph.vertex_codes[graph.sources], graph.edge_codes, graph.vertex_codes[graph.targets]
     present = np.unravel_index(np.unique(np.ravel_multi_index(codes, shape)), shape)
     triples = zip(*(column.tolist() for column in present), strict=True)
-    return vertex_labels, [(vertex_labels[a], edge_labels[e], vertex_labels[b]) for a, e, b in triples]
+    return vertex_labels, [
+        (vertex_labels[a], edge_labels[e], vertex_labels[b]) for a, e, b in triples
+    ]

@@ -11,11 +11,11 @@ import numpy as np
 from gminer.matching import roles
 from gminer.matching.kernels.adjacency import inherit
 from gminer.matching.matcher import Matcher
+from gminer.measures.bounds import Goal
+from gminer.measures.registry import Verdict, judge
 from gminer.mining.executor import Context
 from gminer.patterns.pattern import Pattern
-from gminer.support.bounds import Bounds, Goal
-from gminer.support.measures import measure
-from gminer.work import Meter, OutOfWork
+from gminer.work import Meter
 
 STEPS_OF_A_TASK = 40_000  # making a candidate and calling the kernels
 
@@ -33,16 +33,11 @@ class Cost(NamedTuple):
     solving_seconds: float
 
 
-def match_and_measure(context: Context, task: Task) -> tuple[Bounds, Cost]:
-    """Return the last bounds, without their proof. Out of work, the cost exceeds `most_steps`."""
+def match_and_measure(context: Context, task: Task) -> tuple[Verdict, Cost]:
+    """If the work ran out, the cost exceeds `most_steps`."""
     began, meter = time.perf_counter(), Meter(context.stop, task.most_steps)
-    bounds = Bounds(0, np.inf)
-    try:
-        for bounds in measure(_matcher(context, task, meter), context.options, task.goal):  # noqa: B007
-            pass
-    except OutOfWork:
-        pass
-    return Bounds(bounds.lower, bounds.upper, bounds.images), _cost(meter, began)
+    verdict = judge(_matcher(context, task, meter), context.options, task.goal)
+    return verdict, _cost(meter, began)
 
 
 def narrow(context: Context, task: Task) -> tuple[np.ndarray, Cost]:

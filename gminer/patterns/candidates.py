@@ -119,7 +119,7 @@ class CandidateGenerator:
 
     def _openings(self, kept: Kept, grow: bool) -> dict[Site, set[Arm]]:
         """An addition is open only if it was fruitful in each parent that has its site."""
-        labels = kept.pattern.labels
+        labels, edges, directed, _ = kept.pattern
         openings = {}
         for near, label in enumerate(labels):
             for far in (NEW,) if grow else range(near + 1, len(labels)):
@@ -131,9 +131,11 @@ class CandidateGenerator:
                         if not arms:
                             break
                 else:
-                    if arms := {arm for arm in arms if grow or arm[2] == labels[far]}:
-                        openings[near, far] = arms
-        return openings
+                    openings[near, far] = {arm for arm in arms if grow or arm[2] == labels[far]}
+        for a, b, label in () if grow else edges:
+            site, back = ((a, b), False) if a < b else ((b, a), directed)
+            openings.get(site, set()).discard((label, back, labels[site[1]]))
+        return {site: arms for site, arms in openings.items() if arms}
 
 
 class Wave:
@@ -180,8 +182,10 @@ class Wave:
                 self._tried += 1
                 end = len(labels) if far == NEW else far
                 edge = (end, near, arm[0]) if arm[1] else (near, end, arm[0])
-                child = Pattern((*labels, arm[2]) if far == NEW else labels, (*edges, edge), directed)
-                if edge not in edges and self._admits(child):
+                child = Pattern(
+                    (*labels, arm[2]) if far == NEW else labels, (*edges, edge), directed
+                )
+                if self._admits(child):
                     form, _ = canonical(child)
                     if parents := _parents(form, self._known):
                         self._strike(parents)

@@ -70,6 +70,33 @@ def symmetry_order(pattern: Pattern, first: int) -> list[tuple[int, int]]:
     return pairs
 
 
+def shape_symmetries(pattern: Pattern, most: int) -> list[list[int]] | None:
+    """List the automorphisms of a pattern without its labels, or None if there are over `most`.
+
+    Each moves the vertices and then the edges, which are numbered on from them.
+    """
+    size, n_edges = pattern.n_vertices, pattern.n_edges
+    graph = GraphBase(size + n_edges, _subdivided(pattern), pattern.directed)
+    colours = [0] * size + [1] * n_edges
+    if graph.count_automorphisms(color=colours) > most:
+        return None
+    generators = graph.automorphism_group(color=colours)
+    group = [list(range(size + n_edges))]
+    known = {tuple(group[0])}
+    for member in group:
+        for generator in generators:
+            product = [generator[place] for place in member]
+            if tuple(product) not in known:
+                known.add(tuple(product))
+                group.append(product)
+    return group
+
+
+def _subdivided(pattern: Pattern) -> list[tuple[int, int]]:
+    middles = enumerate(pattern.edges, len(pattern.labels))
+    return [half for middle, (a, b, _) in middles for half in ((a, middle), (middle, b))]
+
+
 def _coloured(pattern: Pattern) -> tuple[GraphBase, list[int]]:
     """BLISS knows vertex colours only, so edges that differ get a coloured vertex in the middle."""
     colours = _ranks(pattern.labels, 0)
@@ -78,9 +105,7 @@ def _coloured(pattern: Pattern) -> tuple[GraphBase, list[int]]:
     if len(set(edge_labels)) <= 1:
         pairs = [edge[:2] for edge in pattern.edges]
     else:
-        pairs = []
-        for middle, (a, b, _) in enumerate(pattern.edges, size):
-            pairs += (a, middle), (middle, b)
+        pairs = _subdivided(pattern)
         colours += _ranks(edge_labels, size)
     # GraphBase is made ten times as fast as Graph, and the generator makes one for each try.
     return GraphBase(len(colours), pairs, pattern.directed), colours
@@ -88,6 +113,5 @@ def _coloured(pattern: Pattern) -> tuple[GraphBase, list[int]]:
 
 def _ranks(labels: Sequence[Label], first: int) -> list[int]:
     """Colours come from the pattern's own label text, so forms hold across graphs."""
-    distinct = set(labels)
-    ordered = sorted(distinct, key=label_order if None in distinct else None)  # type: ignore[arg-type]
+    ordered = sorted(set(labels), key=label_order)
     return [first + ordered.index(label) for label in labels]

@@ -1,5 +1,6 @@
 """A pattern as a user wrote it, before it is checked against a graph."""
 
+from pathlib import Path
 from typing import Any
 
 from igraph import GraphBase
@@ -17,6 +18,7 @@ class Draft:
         self.arrows: bool | None = None  # None: the edges are directed if the graph's are
         self.options: dict[str, Any] = {}  # the graph and graph options that its file names
         self.source = ""  # the file and line, for messages
+        self.folder = Path()  # where its file is
 
     @classmethod
     def of(cls, pattern: Pattern) -> "Draft":

@@ -20,7 +20,9 @@ _IS_PLAIN = re.compile(_PLAIN).fullmatch
 def to_text(pattern: Pattern) -> str:
     """Write a pattern as chains of edges. A vertex shows its label where it first appears."""
     names = [_quoted(name) for name in pattern.names]
-    unseen = {at: f":{_quoted(label)}" for at, label in enumerate(pattern.labels) if label is not None}
+    unseen = {
+        at: f":{_quoted(label)}" for at, label in enumerate(pattern.labels) if label is not None
+    }
     left = list(pattern.edges)
     if not left:
         return names[0] + unseen.get(0, "")
@@ -28,7 +30,9 @@ def to_text(pattern: Pattern) -> str:
     while left:
         here = left[0][0]
         chain = [names[here] + unseen.pop(here, "")]
-        while onward := [e for e in left if e[0] == here or (e[1] == here and not pattern.directed)]:
+        while onward := [
+            e for e in left if e[0] == here or (e[1] == here and not pattern.directed)
+        ]:
             left.remove(onward[0])
             a, b, label = onward[0]
             here = b if a == here else a
@@ -59,20 +63,20 @@ def in_reading_order(pattern: Pattern) -> Pattern:
 
 def from_text(text: str) -> Draft:
     draft = Draft()
-    at, arrow = 0, None
+    at, arrow, previous = 0, None, ""
     while True:
         vertex = _VERTEX.match(text, at) or _expected("a vertex", text, at)
         name = _unquoted(vertex[1]) or ""
         draft.add_vertex(name, _unquoted(vertex[2]))
         if arrow:
-            ends = (name, previous) if arrow[1] else (previous, name)  # noqa: F821
+            ends = (name, previous) if arrow[1] else (previous, name)
             draft.add_edge(*ends, _unquoted(arrow[2]))
             if arrow[1] and arrow[3]:
                 draft.add_edge(*ends[::-1], _unquoted(arrow[2]))
             if draft.arrows not in (None, bool(arrow[1] or arrow[3])):
                 raise InputError("The pattern mixes -- and ->. Use one kind, as the graph does.")
             draft.arrows = bool(arrow[1] or arrow[3])
-        previous, at = name, vertex.end()  # noqa: F841
+        previous, at = name, vertex.end()
         if text[at:].strip() in ("", ",", ";"):
             return draft
         if text[at] in ",;":
@@ -104,4 +108,6 @@ def _unquoted(token: str | None) -> Label:
     try:
         return json.loads(token, strict=False)
     except ValueError:
-        raise InputError(f"The pattern has a bad escape in {token[:40]}. Write \\ as \\\\.") from None
+        raise InputError(
+            f"The pattern has a bad escape in {token[:40]}. Write \\ as \\\\."
+        ) from None

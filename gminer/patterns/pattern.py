@@ -39,6 +39,11 @@ class Pattern(NamedTuple):
         """The names that the user gave the vertices, or else a, b, c, …"""
         return self.given_names or LETTERS[: len(self.labels)]
 
+    def __str__(self) -> str:
+        from gminer.patterns.notation import to_text
+
+        return to_text(self)
+
     def degrees(self) -> list[int]:
         degrees = [0] * len(self.labels)
         for a, b, _ in self.edges:

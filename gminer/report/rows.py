@@ -1,14 +1,15 @@
 """A result: one pattern with the proved bounds of its support."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import pyarrow as pa
+
+from gminer.measures.registry import Verdict
 from gminer.patterns.canonical import count_automorphisms, pattern_id
 from gminer.patterns.notation import in_reading_order, to_text
 from gminer.patterns.pattern import Pattern
-
-if TYPE_CHECKING:
-    from gminer.support.bounds import Bounds
 
 
 @dataclass(frozen=True)
@@ -23,13 +24,22 @@ class Row:
     exact: bool
     images: int | None
     embeddings: int | None
+    undecided: bool  # whether it reaches the threshold is open, as a solver met its limit
 
     @classmethod
-    def of_form(cls, form: Pattern, measure: str, bounds: "Bounds") -> "Row":
+    def of_form(cls, form: Pattern, measure: str, verdict: Verdict) -> "Row":
         """The row of a mined pattern, which is in canonical form and has no wildcards."""
-        images = bounds.images
+        bounds, images = verdict.bounds, verdict.bounds.images
         embeddings = None if images is None else images * count_automorphisms(form)
-        return cls(pattern_id(form), in_reading_order(form), measure, *bounds.stated(), images, embeddings)
+        return cls(
+            pattern_id(form),
+            in_reading_order(form),
+            measure,
+            *bounds.stated(),
+            images,
+            embeddings,
+            verdict.undecided,
+        )
 
     @property
     def n_vertices(self) -> int:
@@ -53,9 +63,37 @@ class Row:
             "exact": self.exact,
             "images": self.images,
             "embeddings": self.embeddings,
+            "undecided": self.undecided,
             "vertices": dict(zip(names, self.pattern.labels, strict=True)),
             "edges": [
                 [names[a], names[b]] if label is None else [names[a], names[b], label]
                 for a, b, label in self.pattern.edges
             ],
         }
+
+
+SCHEMA = pa.schema(
+    {
+        "id": pa.string(),
+        "pattern": pa.string(),
+        "n_vertices": pa.int32(),
+        "n_edges": pa.int32(),
+        "measure": pa.string(),
+        "support": pa.float64(),
+        "upper": pa.float64(),
+        "exact": pa.bool_(),
+        "images": pa.int64(),
+        "embeddings": pa.int64(),
+        "undecided": pa.bool_(),
+        "vertices": pa.map_(pa.string(), pa.string()),
+        "edges": pa.list_(pa.list_(pa.string())),
+    }
+)
+
+
+def to_table(rows: Iterable[Row]) -> pa.Table:
+    records = [row.to_dict() for row in rows]
+    for record in records:
+        if (record["embeddings"] or 0) >> 63:
+            record["embeddings"] = None  # a star of 21 leaves has more than a column can hold
+    return pa.Table.from_pylist(records, SCHEMA)

@@ -1,8 +1,10 @@
 """How a run went: the thesis's table of levels, and whether anything is missing."""
 
+import time
 from dataclasses import dataclass, field
 from typing import Any
 
+from gminer.measures.registry import Verdict
 from gminer.patterns.candidates import Wave
 from gminer.report.rows import Row
 
@@ -42,6 +44,7 @@ class Summary:
     nearest: Row | None = None  # the best candidate, if there is no row
     sizes: dict[tuple[int, int], Tally] = field(default_factory=dict)  # by (vertices, edges)
     wave: Wave | None = None
+    wave_began: float = 0.0
     tally: Tally = field(default_factory=Tally)  # of the current wave
 
     @property
@@ -66,7 +69,7 @@ class Summary:
 
     def begin(self, wave: Wave) -> None:
         self.tally = self.sizes[wave.n_vertices, wave.n_edges] = Tally()
-        self.wave = wave
+        self.wave, self.wave_began = wave, time.perf_counter()
 
     def spend(self, steps: int, matching_seconds: float, solving_seconds: float) -> None:
         self.steps += steps
@@ -74,14 +77,14 @@ class Summary:
         self.tally.matching_seconds += matching_seconds
         self.tally.solving_seconds += solving_seconds
 
-    def count(self, frequent: bool, decided: bool, reported: bool) -> None:
+    def count(self, verdict: Verdict, reported: bool) -> None:
         self.tally.candidates += 1
-        self.tally.frequent += frequent
-        self.undecided += not decided
-        self.rows += reported
+        self.tally.frequent += verdict.report and not verdict.undecided
+        self.undecided += verdict.undecided
+        self.rows += verdict.report and reported
 
-    def finish(self) -> None:
-        self.stopped = "tau" if self.undecided else None
+    def finish(self, why_undecided: str) -> None:
+        self.stopped = why_undecided if self.undecided else None
 
     def steps_of_a_candidate(self) -> float:
         """The mean over the trees of the last finished level, with which the next one starts."""

@@ -8,10 +8,10 @@ import igraph
 import numpy as np
 
 from gminer.errors import InputError
+from gminer.measures.columns import Columns
+from gminer.measures.packing import solve_packing
 from gminer.stats import incidence
 from gminer.stats.hypergraph import Hypergraph
-from gminer.support.columns import Columns
-from gminer.support.packing import solve_packing
 from gminer.work import Meter
 
 MAX_ROWS = 500

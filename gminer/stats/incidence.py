@@ -3,7 +3,7 @@
 import igraph
 import numpy as np
 
-from gminer.support.columns import Columns
+from gminer.measures.columns import Columns
 
 
 def distinct_sets(

@@ -8,10 +8,10 @@ the components in which the two differ, within counted limits.
 import igraph
 import numpy as np
 
+from gminer.measures.columns import Columns
+from gminer.measures.packing import solve_packing
 from gminer.stats import incidence
 from gminer.stats.kernels.greedy import take_disjoint
-from gminer.support.columns import Columns
-from gminer.support.packing import solve_packing
 from gminer.work import Meter
 
 MAX_NODE_WORK = 100_000  # CBC's nodes, times the edges of the component
@@ -69,7 +69,7 @@ def _match_bipartite(edges: Columns) -> np.ndarray | None:
 
 
 def _search(edges: Columns, meter: Meter) -> tuple[np.ndarray, int]:
-    from gminer.support.cbc import pack_whole
+    from gminer.measures.cbc import pack_whole
 
     relaxed = solve_packing(edges, BOUND_GAP, meter)
     is_chosen = _round(edges, relaxed.weights, meter)

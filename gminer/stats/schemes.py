@@ -5,12 +5,12 @@ from collections.abc import Callable
 
 import numpy as np
 
+from gminer.measures.columns import Columns
+from gminer.measures.packing import solve_packing
 from gminer.stats import incidence
 from gminer.stats.hypergraph import Hypergraph, Weighting
 from gminer.stats.independent import maximum_matching
 from gminer.stats.minvar import least_variance
-from gminer.support.columns import Columns
-from gminer.support.packing import solve_packing
 from gminer.work import STEPS_PER_SECOND, Meter
 
 # By default FMN is proved to the first gap, and then tightened for as long as a budget lasts.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gminer.compiled import brief, count_bits, inner, kernel, trailing_zeros
+from gminer.compiled import brief, count_bits, inner, kernel, signed, trailing_zeros, unsigned
 
 
 class Adjacency(NamedTuple):
@@ -30,7 +30,7 @@ def bisect(values: np.ndarray, begin: int, end: int, wanted: int) -> int:
     """The first position in a sorted range whose value is at least `wanted`."""
     while begin < end:
         middle = (begin + end) >> 1
-        below = values[np.uint64(middle)] < wanted
+        below = values[unsigned(middle)] < wanted
         begin = middle + 1 if below else begin
         end = end if below else middle
     return begin
@@ -40,8 +40,8 @@ def bisect(values: np.ndarray, begin: int, end: int, wanted: int) -> int:
 def arcs_of(adjacency: Adjacency, vertex: int, key: int) -> tuple[int, int]:
     """The range of `neighbours` that a vertex reaches by arcs with this key."""
     slot = vertex * adjacency.slots + (key >> adjacency.shift)
-    begin = np.int64(adjacency.start[np.uint64(slot)])
-    end = np.int64(adjacency.start[np.uint64(slot + 1)])
+    begin = signed(adjacency.start[unsigned(slot)])
+    end = signed(adjacency.start[unsigned(slot + 1)])
     if adjacency.shift:
         begin = bisect(adjacency.keys, begin, end, key)
         end = bisect(adjacency.keys, begin, end, key + 1)
@@ -65,17 +65,17 @@ def group(slot_of: np.ndarray, values: np.ndarray, n_slots: int) -> tuple[np.nda
 
 @inner
 def has(sets: np.ndarray, row: int, vertex: int) -> bool:
-    return sets[np.uint64(row), np.uint64(vertex >> 6)] >> (vertex & 63) & 1 != 0
+    return sets[unsigned(row), unsigned(vertex >> 6)] >> (vertex & 63) & 1 != 0
 
 
 @inner
 def add(sets: np.ndarray, row: int, vertex: int) -> None:
-    sets[np.uint64(row), np.uint64(vertex >> 6)] |= 1 << (vertex & 63)
+    sets[unsigned(row), unsigned(vertex >> 6)] |= 1 << (vertex & 63)
 
 
 @inner
 def discard(sets: np.ndarray, row: int, vertex: int) -> None:
-    sets[np.uint64(row), np.uint64(vertex >> 6)] &= ~(1 << (vertex & 63))
+    sets[unsigned(row), unsigned(vertex >> 6)] &= ~(1 << (vertex & 63))
 
 
 @inner
@@ -83,7 +83,7 @@ def next_member(sets: np.ndarray, row: int, vertex: int) -> int:
     """The lowest member that is at least `vertex`, or -1."""
     ignored = vertex & 63
     for at in range(vertex >> 6, sets.shape[1]):
-        word = sets[np.uint64(row), np.uint64(at)] >> ignored << ignored
+        word = sets[unsigned(row), unsigned(at)] >> ignored << ignored
         if word:
             return at * 64 + trailing_zeros(word)
         ignored = 0

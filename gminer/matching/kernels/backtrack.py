@@ -10,13 +10,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gminer.compiled import inner, kernel, leading_zeros, trailing_zeros
+from gminer.compiled import inner, kernel, leading_zeros, signed, trailing_zeros, unsigned
 from gminer.matching.kernels.adjacency import Adjacency, arcs_of, bisect, has
 from gminer.matching.kernels.plan import Plan
 
 EXHAUSTED, SATISFIED, PAUSED = 0, 1, 2
 STEPS_TO_ENTER = 3  # looking up a vertex's arcs, counted in looks at one neighbour
 EVERYONE = -1
+
+
+class Induced(NamedTuple):
+    """What an induced search needs to see that two vertices have no edge but the pattern's."""
+
+    between: (
+        np.ndarray
+    )  # (k, k) the pattern's edges between two roles, or empty if any may be added
+    start: np.ndarray  # (ranks + 1,) uint32
+    neighbours: np.ndarray  # sorted, and repeated for each edge of any label or direction
+    rank: np.ndarray  # each vertex's rank in these lists, or empty if that is its number
 
 
 class Space(NamedTuple):
@@ -28,6 +39,7 @@ class Space(NamedTuple):
     floors: np.ndarray  # (vertices,) at most the price, and rising with rank
     limit: float
     stop: np.ndarray  # (1,) raised by another thread
+    induced: Induced
 
 
 class Stack(NamedTuple):
@@ -72,26 +84,26 @@ def backtrack(
     if len(space.prices):
         stack.paid[0] = space.prices[placed[0]]
     found = steps = 0
-    depth = np.int64(1)
+    depth = signed(1)
     entering = replaying = True
     while True:
         if entering:
-            _enter(space, plan, stack, depth, cursor[np.uint64(depth)] if replaying else 0)
+            _enter(space, plan, stack, depth, cursor[unsigned(depth)] if replaying else 0)
             steps += STEPS_TO_ENTER
         vertex, looks = _propose(space, plan, stack, depth)
         steps += looks
-        replaying = replaying and vertex == cursor[np.uint64(depth)]
+        replaying = replaying and vertex == cursor[unsigned(depth)]
         entering = vertex >= 0 and depth < last
         if vertex < 0:
-            blame = stack.blame[np.uint64(depth)] & ((1 << depth) - 1)
+            blame = stack.blame[unsigned(depth)] & ((1 << depth) - 1)
             depth = 63 - leading_zeros(blame)
             if depth == 0:
                 return EXHAUSTED, found, steps
-            stack.blame[np.uint64(depth)] |= blame
+            stack.blame[unsigned(depth)] |= blame
         elif depth == last:
             _write(plan, placed, images, found)
             found += 1
-            stack.blame[np.uint64(last)] = EVERYONE
+            stack.blame[unsigned(last)] = EVERYONE
             if found == quota:
                 _save(placed, depth, cursor)
                 cursor[last] += 1
@@ -106,52 +118,54 @@ def backtrack(
 @inner
 def _enter(space: Space, plan: Plan, stack: Stack, depth: int, lowest: int) -> None:
     """Find the arcs that lead to this depth, from the vertex `lowest` on."""
-    here = np.uint64(depth)
+    here = unsigned(depth)
     blame = EVERYONE if lowest else plan.above[here] | plan.below[here]
     ceiling = 1 << 32
     others = plan.above[here]
     while others:
-        lowest = max(lowest, stack.placed[np.uint64(trailing_zeros(others))] + 1)
+        lowest = max(lowest, stack.placed[unsigned(trailing_zeros(others))] + 1)
         others &= others - 1
     others = plan.below[here]
     while others:
-        ceiling = min(ceiling, stack.placed[np.uint64(trailing_zeros(others))])
+        ceiling = min(ceiling, stack.placed[unsigned(trailing_zeros(others))])
         others &= others - 1
     fewest = 1 << 32
-    pivot = np.uint64(0)
-    for link in range(np.uint64(plan.first_link[here]), np.uint64(plan.first_link[depth + 1])):
+    pivot = unsigned(0)
+    for link in range(unsigned(plan.first_link[here]), unsigned(plan.first_link[depth + 1])):
         earlier = plan.link_depth[link]
-        begin, end = arcs_of(space.adjacency, stack.placed[np.uint64(earlier)], plan.link_key[link])
+        begin, end = arcs_of(space.adjacency, stack.placed[unsigned(earlier)], plan.link_key[link])
         stack.link_at[link], stack.link_end[link] = begin, end
         blame |= 1 << earlier
         if end - begin < fewest:
             fewest, pivot = end - begin, link
     if lowest:
         neighbours = space.adjacency.neighbours
-        stack.link_at[pivot] = bisect(neighbours, stack.link_at[pivot], stack.link_end[pivot], lowest)
+        stack.link_at[pivot] = bisect(
+            neighbours, stack.link_at[pivot], stack.link_end[pivot], lowest
+        )
     stack.blame[here], stack.ceiling[here], stack.pivot[here] = blame, ceiling, pivot
 
 
 @inner
 def _propose(space: Space, plan: Plan, stack: Stack, depth: int) -> tuple[int, int]:
     """Place the next vertex that fits this depth. Return it, or -1, and the steps taken."""
-    here = np.uint64(depth)
+    here = unsigned(depth)
     neighbours = space.adjacency.neighbours
-    pivot = np.uint64(stack.pivot[here])
+    pivot = unsigned(stack.pivot[here])
     first = at = stack.link_at[pivot]
     end, ceiling = stack.link_end[pivot], stack.ceiling[here]
-    links = np.uint64(plan.first_link[here]), np.uint64(plan.first_link[depth + 1])
+    links = unsigned(plan.first_link[here]), unsigned(plan.first_link[depth + 1])
     priced = len(space.prices) > 0
     paid = room = 0.0
     followers = plan.followers[here]
     if priced:
         # A priced image is rooted at its cheapest vertex, so no other costs less than the root.
-        paid = stack.paid[np.uint64(depth - 1)]
+        paid = stack.paid[unsigned(depth - 1)]
         unordered = len(plan.role) - 1 - depth - followers
-        room = space.limit - paid - unordered * space.floors[np.uint64(stack.placed[0])]
+        room = space.limit - paid - unordered * space.floors[unsigned(stack.placed[0])]
     probes = 0
     while at < end:
-        vertex = np.int64(neighbours[np.uint64(at)])
+        vertex = signed(neighbours[unsigned(at)])
         at += 1
         if vertex >= ceiling:
             break
@@ -172,13 +186,16 @@ def _propose(space: Space, plan: Plan, stack: Stack, depth: int) -> tuple[int, i
                 stack.link_at[link] = there
                 if there == stack.link_end[link]:
                     return -1, at - first + probes
-                if neighbours[np.uint64(there)] != vertex:
+                if neighbours[unsigned(there)] != vertex:
                     fits = False
                     break
         if fits:
             earlier = depth - 1
-            while earlier >= 0 and stack.placed[np.uint64(earlier)] != vertex:
+            while earlier >= 0 and stack.placed[unsigned(earlier)] != vertex:
                 earlier -= 1
+            if earlier < 0 and len(space.induced.between):
+                probes += 2 * depth
+                earlier = _has_further_edge(space.induced, plan, stack, depth, vertex)
             if earlier >= 0:
                 stack.blame[here] |= 1 << earlier
                 continue
@@ -191,10 +208,25 @@ def _propose(space: Space, plan: Plan, stack: Stack, depth: int) -> tuple[int, i
 
 
 @inner
+def _has_further_edge(induced: Induced, plan: Plan, stack: Stack, depth: int, vertex: int) -> int:
+    """The first earlier depth with which `vertex` shares more edges than it should, or -1."""
+    here = induced.rank[vertex] if len(induced.rank) else vertex
+    begin, end = signed(induced.start[here]), signed(induced.start[here + 1])
+    for earlier in range(depth):
+        other = stack.placed[earlier]
+        other = induced.rank[other] if len(induced.rank) else other
+        further = bisect(induced.neighbours, begin, end, other)
+        further += induced.between[plan.role[depth], plan.role[earlier]]
+        if further < end and induced.neighbours[further] == other:
+            return earlier
+    return -1
+
+
+@inner
 def _write(plan: Plan, placed: np.ndarray, images: np.ndarray, row: int) -> None:
     if row < len(images):
         for depth in range(len(plan.role)):
-            images[np.uint64(row), np.uint64(plan.role[depth])] = placed[depth]
+            images[unsigned(row), unsigned(plan.role[depth])] = placed[depth]
 
 
 @inner

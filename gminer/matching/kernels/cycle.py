@@ -9,7 +9,7 @@ import numpy as np
 
 from gminer.compiled import inner, kernel
 from gminer.matching.kernels.adjacency import discard, has, next_member
-from gminer.matching.kernels.backtrack import EXHAUSTED, Space, backtrack, make_stack
+from gminer.matching.kernels.backtrack import EXHAUSTED, Space, Stack, backtrack, make_stack
 from gminer.matching.kernels.plan import Plan
 
 LIST = 0  # leave everything as it is
@@ -59,7 +59,7 @@ def cycle(
 
 @inner
 def _cycle(
-    space: Space, plan: Plan, stack: tuple, roots: Roots, rule: Rule, images: np.ndarray
+    space: Space, plan: Plan, stack: Stack, roots: Roots, rule: Rule, images: np.ndarray
 ) -> tuple[int, int]:
     cursors = roots.cursors
     turn, waiting, round_end = roots.queue[TURN], roots.queue[WAITING], roots.queue[ROUND_END]

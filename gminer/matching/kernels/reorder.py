@@ -6,7 +6,7 @@ neighbours starts with the cheapest.
 
 import numpy as np
 
-from gminer.compiled import kernel
+from gminer.compiled import kernel, signed, unsigned
 from gminer.matching.kernels.adjacency import Adjacency, add, arcs_of, group, has, next_member
 from gminer.matching.kernels.plan import HEAD, KEY, TAIL
 
@@ -22,7 +22,7 @@ def price_tags(anywhere: np.ndarray, prices: np.ndarray, limit: float, bits: int
     vertex = next_member(anywhere, 0, 0)
     while vertex >= 0:
         if prices[vertex] < limit:
-            tags[count] = np.int64(prices[vertex] * (1 << 62)) >> bits << bits | vertex
+            tags[count] = signed(prices[vertex] * (1 << 62)) >> bits << bits | vertex
             count += 1
         vertex = next_member(anywhere, 0, vertex + 1)
     return tags[:count]
@@ -53,9 +53,9 @@ def reorder(
             if roles[head] & heads[channel]:
                 begin, end = arcs_of(adjacency, old, back_keys[channel])
                 for at in range(begin, end):
-                    tail = number[adjacency.neighbours[np.uint64(at)]]
-                    slot_of[np.uint64(count)] = tail * slots + channel
-                    ends[np.uint64(count)] = head
+                    tail = number[adjacency.neighbours[unsigned(at)]]
+                    slot_of[unsigned(count)] = tail * slots + channel
+                    ends[unsigned(count)] = head
                     count += (tail >= 0) & (roles[tail] & tails[channel] != 0)
     start, neighbours = group(slot_of[:count], ends[:count], len(order) * slots)
     return Adjacency(start, neighbours, adjacency.keys[:0], slots, 0), new_domains, new_links
@@ -65,7 +65,7 @@ def reorder(
 def _channels(links: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Give one key to the links that follow the same arcs. Rows 2i and 2i + 1 are one edge.
 
-    Return the new links and, for each new key, the old key that leads back and the roles at its ends.
+    Return the new links and, by new key, the old key that leads back and the roles at its ends.
     """
     new_links = links.copy()
     table = np.zeros((4, len(links)), np.int64)

@@ -6,7 +6,7 @@ import numpy as np
 
 from gminer.compiled import inner, kernel
 from gminer.matching.kernels.adjacency import add, discard, has, next_member
-from gminer.matching.kernels.backtrack import EXHAUSTED, Space, backtrack, make_stack
+from gminer.matching.kernels.backtrack import EXHAUSTED, Space, Stack, backtrack, make_stack
 from gminer.matching.kernels.plan import Plan, make_plan, twin_order
 
 
@@ -48,7 +48,9 @@ def sweep(space: Space, links: np.ndarray, tally: Tally, quest: Quest) -> int:
         enough = min(quest.enough, fewest) if quest.least else quest.enough
         if tally.n_seen[role] < min(enough, tally.sizes[role]):
             plan = make_plan(links, twin_order(links, tally.orbit, role), tally.sizes, role)
-            rest = Quest(quest.needed, enough, quest.least, quest.patience, quest.stride, quest.steps - steps)
+            rest = Quest(
+                quest.needed, enough, quest.least, quest.patience, quest.stride, quest.steps - steps
+            )
             steps += _sweep_role(space, plan, make_stack(plan), tally, rest, cursor, image)
 
 
@@ -56,7 +58,7 @@ def sweep(space: Space, links: np.ndarray, tally: Tally, quest: Quest) -> int:
 def _sweep_role(
     space: Space,
     plan: Plan,
-    stack: tuple,
+    stack: Stack,
     tally: Tally,
     quest: Quest,
     cursor: np.ndarray,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gminer.compiled import kernel
-from gminer.support.columns import Columns
+from gminer.measures.columns import Columns
 
 
 @kernel

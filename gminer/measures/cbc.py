@@ -1,26 +1,41 @@
 """CBC, through python-mip. Nothing that it returns is taken as proof."""
 
+import _thread
+import threading
+from itertools import pairwise
+
 import mip
 import numpy as np
 
-from gminer.support.columns import Columns
-from gminer.work import Meter
+from gminer.measures.columns import Columns
+from gminer.work import Meter, Stopped
+
+ITERATIONS_OF_A_CALL = 2000
+_first_solve = threading.Lock()
 
 
 class Simplex:
-    """A packing LP in CBC, which starts from its last basis when columns are added."""
+    """A packing LP in CBC, which starts from its last basis when columns are added.
 
-    def __init__(self, var_type: str = mip.CONTINUOUS) -> None:
+    A model's first solve takes over Ctrl-C, and two at once never give it back. So they take turns
+    and, unless the start is `cold`, the first is of nothing and is over in microseconds.
+    """
+
+    def __init__(self, var_type: str = mip.CONTINUOUS, cold: bool = False) -> None:
         # Without a solver's name, python-mip obeys the environment and prefers Gurobi.
         self.model = mip.Model(sense=mip.MAXIMIZE, solver_name="CBC")
         self.model.verbose = 0
-        self.var_type = var_type
+        self.var_type, self.cold = var_type, cold
         self.rows: dict[int, mip.Constr] = {}
+        self.variables: list[mip.Var] = []
+        if not cold:
+            self.model.add_var(ub=0)
+            self._solve_first()
 
     def add(self, columns: Columns) -> None:
         start, entries = columns.start.tolist(), columns.entries.tolist()
         fresh: dict[int, list[mip.Var]] = {}
-        for begin, end in zip(start, start[1:], strict=False):
+        for begin, end in pairwise(start):
             used = entries[begin:end]
             old = [self.rows[resource] for resource in used if resource in self.rows]
             variable = self.model.add_var(
@@ -29,6 +44,7 @@ class Simplex:
                 var_type=self.var_type,
                 column=mip.Column(old, [1.0] * len(old)) if old else None,
             )
+            self.variables.append(variable)
             for resource in used:
                 if resource not in self.rows:
                     fresh.setdefault(resource, []).append(variable)
@@ -38,20 +54,30 @@ class Simplex:
 
     def solve(self, n_resources: int, meter: Meter) -> tuple[np.ndarray, np.ndarray]:
         """Return a weight for each column added, and a price for each resource."""
-        self.model.max_iter = 1000
+        meter.charge(200_000 + 1000 * len(self.variables))
+        if self.cold:
+            self._solve_first()
+        self.model.max_iter = ITERATIONS_OF_A_CALL  # never seconds, so that runs repeat
         while self.model.optimize(relax=True) == mip.OptimizationStatus.TRUNCATED:
-            meter.charge(1000 * self.model.num_nz)
+            meter.charge(ITERATIONS_OF_A_CALL * (self.model.num_nz // 4 + 10_000))
         prices = np.zeros(n_resources)
         prices[list(self.rows)] = [abs(row.pi or 0.0) for row in self.rows.values()]
         return self.weights(), prices
 
+    def _solve_first(self) -> None:
+        self.cold = False
+        with _first_solve:
+            if self.model.optimize(relax=True) == mip.OptimizationStatus.TRUNCATED:
+                _thread.interrupt_main()  # no limit is set, so CBC has swallowed a Ctrl-C
+                raise Stopped
+
     def weights(self) -> np.ndarray:
-        return np.array([variable.x or 0.0 for variable in self.model.vars])
+        return np.array([variable.x or 0.0 for variable in self.variables])
 
 
 def pack_whole(columns: Columns, max_nodes: int) -> tuple[np.ndarray, float]:
     """Choose disjoint columns. Return their indices, and CBC's bound on how many there can be."""
-    program = Simplex(mip.BINARY)
+    program = Simplex(mip.BINARY, cold=True)
     program.add(columns)
     status = program.model.optimize(max_nodes=max_nodes)
     chosen = np.flatnonzero(program.weights() > 0.5)

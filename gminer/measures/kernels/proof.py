@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from gminer.compiled import inner, kernel
-from gminer.support.columns import Columns
+from gminer.compiled import inner, kernel, unsigned
+from gminer.measures.columns import Columns
 
 
 @inner
@@ -11,7 +11,7 @@ def cost(columns: Columns, column: int, prices: np.ndarray) -> float:
     """The sum of the positive prices of a column's resources."""
     total = 0.0
     for at in range(columns.start[column], columns.start[column + 1]):
-        total += max(prices[np.uint32(columns.entries[np.uint64(at)])], 0.0)
+        total += max(prices[np.uint32(columns.entries[unsigned(at)])], 0.0)
     return total
 
 
@@ -19,14 +19,14 @@ def cost(columns: Columns, column: int, prices: np.ndarray) -> float:
 def spread(columns: Columns, column: int, amount: float, totals: np.ndarray) -> None:
     """Add `amount` to the total of each of a column's resources."""
     for at in range(columns.start[column], columns.start[column + 1]):
-        totals[np.uint32(columns.entries[np.uint64(at)])] += amount
+        totals[np.uint32(columns.entries[unsigned(at)])] += amount
 
 
 @inner
 def _peak(columns: Columns, column: int, loads: np.ndarray) -> float:
     peak = 0.0
     for at in range(columns.start[column], columns.start[column + 1]):
-        peak = max(peak, loads[np.uint32(columns.entries[np.uint64(at)])])
+        peak = max(peak, loads[np.uint32(columns.entries[unsigned(at)])])
     return peak
 
 

@@ -1,13 +1,21 @@
 """What a measure is asked to prove, and what it has proved so far."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
+from gminer.matching.matcher import Matcher
+from gminer.work import STEPS_PER_SECOND, UNLIMITED
+
 SLACK = 1e-6  # a support this far below the threshold still reaches it
 EXACT = 1e-6  # bounds this close, relatively, are exact
 NEAR = 0.01  # how close `auto` brings the bounds of a pattern with more than τ images
+NOISE = 1e-11
+STEPS_OF_AUTO = 5 * STEPS_PER_SECOND
+STEPS_OF_AUTO_PER_EDGE = 1000
 
 
 class Packing(NamedTuple):
@@ -30,13 +38,17 @@ class Bounds(NamedTuple):
         return self.upper - self.lower <= gap * self.lower
 
     def stated(self) -> tuple[float, float | None, bool]:
-        """A row's `support`, `upper` and `exact`, without the last digits' rounding noise."""
-        lower, upper = (float(f"{bound:.13g}") for bound in (self.lower, self.upper))
-        return lower, max(lower, upper) if upper < np.inf else None, self.within(EXACT)
+        """A row's `support`, `upper` and `exact`. Rounding noise is taken off 7, or 4/3."""
+        lower, upper = float(self.lower), float(max(self.lower, self.upper))
+        if self.within(NOISE) and not lower == upper == int(lower):
+            simple = float(Fraction(lower).limit_denominator(1000))
+            if abs(simple - lower) <= NOISE * lower:
+                lower = upper = simple
+        return lower, upper if upper < np.inf else None, bool(self.within(EXACT))
 
 
 class Goal(NamedTuple):
-    threshold: float
+    threshold: float  # 0 asks for the support of any pattern
     precision: str
 
     @property
@@ -49,3 +61,12 @@ class Goal(NamedTuple):
 
     def decided(self, bounds: Bounds) -> bool:
         return not bounds.lower < self.needed <= bounds.upper
+
+    def wants_value(self, bounds: Bounds) -> bool:
+        """Whether a decided pattern's bounds are to be tightened, and its images counted."""
+        return self.precision != "decide" and (self.frequent(bounds) or not self.threshold)
+
+    def tightening(self, matcher: Matcher) -> AbstractContextManager[None]:
+        """The budget for work that goes beyond the verdict."""
+        steps = max(STEPS_OF_AUTO, STEPS_OF_AUTO_PER_EDGE * matcher.index.graph.n_edges)
+        return matcher.meter.at_most(steps if self.precision == "auto" else UNLIMITED)

@@ -1,0 +1,128 @@
+"""Measuring the support of given patterns from Python."""
+
+import warnings
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from gminer.api.mine import split_objects
+from gminer.config.files import overruled
+from gminer.config.graph import GraphOptions
+from gminer.config.model import build, narrow
+from gminer.config.search import SupportOptions
+from gminer.errors import InputError, LabelWarning
+from gminer.graph.formats.detect import is_graph_file
+from gminer.graph.load import load_graph
+from gminer.graph.model import Graph
+from gminer.matching.index import Index
+from gminer.mining.query import Query, Support
+from gminer.patterns.draft import Draft
+from gminer.patterns.files import located, read_patterns
+from gminer.patterns.fit import label_warnings
+from gminer.patterns.pattern import Pattern
+
+
+class Request:
+    """Patterns, each with its graph, all read and checked before any is measured."""
+
+    def __init__(self, graph: Any, patterns: list[Any], options: dict[str, Any]) -> None:
+        given, self._graph, self._labels = split_objects(graph, options)
+        self.options = build(SupportOptions, given)
+        deadline = self.options.deadline()
+        self.notes: list[str] = []
+        self.warnings: list[str] = []
+        self.queries: list[Query] = []
+        self._indexes: dict[tuple[str | None, GraphOptions], Index] = {}
+        drafts = [draft for source in patterns for draft in read_patterns(source)]
+        if self.options.occurrences is not None and len(drafts) != 1:
+            raise InputError(
+                f"--occurrences writes one pattern's images, not {len(drafts):,} patterns'."
+            )
+        for index, group in groupby(drafts, lambda draft: self._index_for(draft, given)):
+            self.queries.append(
+                Query(
+                    index,
+                    [self._fit(draft, index.graph) for draft in group],
+                    self.options,
+                    deadline,
+                )
+            )
+
+    @property
+    def graphs(self) -> list[Graph]:
+        return [index.graph for index in self._indexes.values()]
+
+    def __iter__(self) -> Iterator[Support]:
+        for query in self.queries:
+            yield from query
+
+    def _index_for(self, draft: Draft, given: dict[str, Any]) -> Index:
+        """A graph that is already read needs none of the options that a pattern file has for it."""
+        with located(draft.source):
+            own = draft.options if self._graph is None else {}
+            options = build(SupportOptions, overruled(own, given)) if own else self.options
+        path = options.graph or (self._graph_beside(draft) if self._graph is None else None)
+        key = path, narrow(options, GraphOptions)
+        if key not in self._indexes:
+            self._indexes[key] = Index.of(load_graph(path or self._graph, key[1], self._labels))
+        return self._indexes[key]
+
+    def _graph_beside(self, draft: Draft) -> str:
+        for folder in draft.folder, Path():
+            found = sorted(
+                path
+                for path in folder.glob("graph.*")
+                if is_graph_file(path) and not draft.source.startswith(f"{path}:")
+            )
+            if len(found) == 1:
+                if (note := f"No graph was named, so {found[0]} is used.") not in self.notes:
+                    self.notes.append(note)
+                return str(found[0])
+            if found:
+                break
+        cause = (
+            f"there are {len(found)} files called graph.*"
+            if found
+            else "there is no file called graph.*"
+        )
+        pattern = draft.source.rpartition(":")[0] or "PATTERN"
+        raise InputError(
+            f"No graph is named, and {cause}. "
+            f"Type: gminer support {pattern} --graph {found[0] if found else 'FILE'}"
+        )
+
+    def _fit(self, draft: Draft, graph: Graph) -> Pattern:
+        with located(draft.source):
+            pattern = draft.finish(graph.directed)
+            self.warnings += [
+                text for text in label_warnings(pattern, graph) if text not in self.warnings
+            ]
+        return pattern
+
+
+def iter_support(graph: Any, patterns: list[Any], **options: Any) -> Iterator[Support]:
+    """Like `support`, for a list of patterns, or of files that hold many."""
+    request = Request(
+        graph, [patterns] if isinstance(patterns, str | Path) else list(patterns), options
+    )
+    for text in request.warnings:
+        warnings.warn(text, LabelWarning, stacklevel=2)
+    for row in request:
+        if request.options.occurrences is not None:
+            row.write_occurrences(request.options.occurrences)
+        yield row
+
+
+def support(graph: Any, pattern: Any, **options: Any) -> Support:
+    """Return the support of one pattern, which is exact unless `precision` says otherwise.
+
+    `graph` is anything that `read_graph` takes or returns, or None if the pattern file names it.
+    `pattern` is the text notation, a path, a dict or list as in a pattern file, a Pattern, a row
+    of a result, or an igraph or NetworkX graph with `label` attributes.
+    """
+    drafts = read_patterns(pattern)
+    if len(drafts) != 1:
+        raise InputError(f"There are {len(drafts):,} patterns. Use iter_support for many.")
+    [row] = iter_support(graph, drafts, **options)
+    return row

@@ -1,0 +1,76 @@
+"""`gminer mine`: the frequent patterns of a graph."""
+
+import json
+import shlex
+import sys
+from contextlib import closing
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gminer.cli.options import flags
+from gminer.config.search import MineOptions
+from gminer.errors import OutOfTime
+
+if TYPE_CHECKING:
+    from gminer.api.mine import Mining
+    from gminer.report.progress import Terminal
+
+
+@click.command()
+@click.argument("graph", required=False)
+@click.option("--config", metavar="FILE.yaml", help="Read options from a file. Flags overrule it.")
+@flags(MineOptions, without=("graph",))
+def mine(graph: str | None, config: str | None, **options: Any) -> None:
+    """Find the frequent patterns of a graph.
+
+    GRAPH is a file, or - for standard input. Every support comes with proved bounds, and neither
+    --tau nor --precision (capped aside) changes which patterns are found.
+
+    \b
+    Examples:
+      gminer mine graph.edgelist --minsup 0.2%
+      gminer mine edges.csv --labels nodes.csv --minsup 50 --max-vertices 4 --out results
+      gminer mine --config run.yaml --json
+    """
+    from gminer.api.mine import iter_mine
+    from gminer.measures.registry import population
+    from gminer.report.loading import load_summary
+    from gminer.report.progress import Terminal, mining_status
+    from gminer.report.terminal import TopPatterns, threshold_lines
+
+    terminal, top = Terminal(), TopPatterns()
+    mining = iter_mine(graph, config=config, **options)
+    terminal.say(*load_summary(mining.graph))
+    terminal.say(
+        *threshold_lines(mining.summary.threshold, *population(mining.graph, mining.options))
+    )
+    try:
+        with terminal.working(partial(mining_status, mining.summary)), closing(mining):
+            for row in mining:
+                if mining.options.json:
+                    terminal.result(json.dumps(row.to_dict()))
+                elif lines := top.add(row):
+                    terminal.result(*lines)
+    except KeyboardInterrupt:
+        _sum_up(mining, terminal, top.flush())
+        raise
+    _sum_up(mining, terminal, top.flush())
+    if mining.summary.stopped == "time limit":
+        raise OutOfTime
+
+
+def _sum_up(mining: "Mining", terminal: "Terminal", last_level: list[str]) -> None:
+    from gminer.report.terminal import WHY_FRACTIONS, closing_lines, level_table
+
+    summary, options = mining.summary, mining.options
+    show = terminal.say if options.json else terminal.result
+    show(*last_level, "", *level_table(summary.levels), "")
+    if options.measure == "nu" and summary.rows and not options.json:
+        terminal.say(WHY_FRACTIONS)
+    if options.out is not None:
+        terminal.say(f"The results are in {options.out}.")
+    size = max(summary.complete_to + 1, options.min_vertices)
+    further = shlex.join(["gminer", *sys.argv[1:], "--max-vertices", str(size)])
+    terminal.say(*closing_lines(summary, further))

@@ -1,0 +1,90 @@
+"""`gminer support`: the support of given patterns."""
+
+import json
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gminer.cli.options import flags
+from gminer.config.search import SupportOptions
+from gminer.errors import OutOfTime
+from gminer.text import counted
+
+if TYPE_CHECKING:
+    from gminer.mining.query import Query, Support
+    from gminer.report.progress import Terminal
+
+
+@click.command()
+@click.argument("patterns", metavar="PATTERN...", nargs=-1, required=True)
+@flags(SupportOptions)
+def support(patterns: tuple[str, ...], graph: str | None, **options: Any) -> None:
+    """Measure the support of patterns, and list where they occur.
+
+    PATTERN is a JSON file, a file of many patterns, or the notation that `mine` prints. With no
+    graph named, the file graph.* beside the pattern is used.
+
+    \b
+    Examples:
+      gminer support pattern.json
+      gminer support 'a:drug -- b:gene -- c:gene' --graph graph.lg --occurrences found.csv
+      gminer support 'a -> b -> c, a -> c' --graph arcs.txt --directed --count
+    """
+    from gminer.api.support import Request
+    from gminer.report.loading import load_summary
+    from gminer.report.progress import Terminal
+    from gminer.report.terminal import WHY_FRACTIONS
+
+    terminal = Terminal()
+    request = Request(graph, list(patterns), options)
+    terminal.say(*request.notes)
+    for loaded in request.graphs:
+        terminal.say(*load_summary(loaded))
+    terminal.say(*(f"Warning: {text}" for text in request.warnings))
+    any_fraction = False
+    for query in request.queries:
+        try:
+            with terminal.working(partial(_status, query)):
+                for row in query:
+                    _show(row, terminal, finished=True)
+                    any_fraction |= row.measure == "nu" and not row.support.is_integer()
+                    _write_occurrences(row, terminal)
+        except (KeyboardInterrupt, OutOfTime) as stop:
+            terminal.say(f"{str(stop) or 'Interrupted.'} These are the bounds so far.")
+            for row in query.unfinished():
+                _show(row, terminal, finished=False)
+            raise
+    if any_fraction and not request.options.json:
+        terminal.say("", WHY_FRACTIONS)
+
+
+def _status(query: "Query") -> str:
+    from gminer.report.terminal import support_text
+
+    rows = query.unfinished()
+    if not rows:
+        return "Matching"
+    which = f"Pattern {query.done + 1:,} of {len(query.patterns):,}: " if query.patterns[1:] else ""
+    counting = ", counting the images" if rows[0].exact else " so far"
+    return f"{which}support {support_text(rows[0])}{counting}"
+
+
+def _show(row: "Support", terminal: "Terminal", finished: bool) -> None:
+    from gminer.report.terminal import support_lines
+
+    options = row.query.options
+    if options.json:
+        terminal.result(json.dumps(row.to_dict()))
+        return
+    over_tau = finished and options.precision != "decide" and row.bounds.images is None
+    no_count = f"more than τ = {options.tau:,}" if over_tau else "not counted"
+    terminal.result("", *support_lines(row, f"{no_count} (--count counts them all)"))
+
+
+def _write_occurrences(row: "Support", terminal: "Terminal") -> None:
+    path = row.query.options.occurrences
+    if path is not None:
+        written = row.write_occurrences(path)
+        cut = " The list is cut: there are more. Raise --max-occurrences." if written.cut else ""
+        terminal.say(f"Wrote {counted(written.rows, 'occurrence')} to {path}.{cut}")

@@ -1,0 +1,35 @@
+"""Minimum image support (thesis, equation 3.2): the fewest vertices that take any one role."""
+
+import math
+from collections.abc import Iterator
+
+from gminer.matching.matcher import Matcher
+from gminer.matching.roles import Roles
+from gminer.measures.bounds import NEAR, Bounds, Goal
+from gminer.work import UNLIMITED
+
+FIRST_PATIENCE = 200
+
+
+def minimum_image(matcher: Matcher, goal: Goal) -> Iterator[Bounds]:
+    """Yield ever closer bounds. Long searches are put off, as the answer may not need them."""
+    roles = Roles(matcher)
+    bounds = Bounds(0, roles.fewest_possible)
+    needed, patience = math.ceil(goal.needed), FIRST_PATIENCE
+    while not goal.decided(bounds):
+        roles.sweep(needed, needed, True, patience)
+        bounds = Bounds(roles.fewest_proved, roles.fewest_possible)
+        patience *= 4
+    yield bounds
+    if goal.wants_value(bounds):
+        with goal.tightening(matcher):
+            count = matcher.count(matcher.tau + 1)
+            bounds = bounds._replace(images=count if count <= matcher.tau else None)
+            yield bounds
+            gap = NEAR if goal.precision == "auto" and bounds.images is None else 0
+            patience = FIRST_PATIENCE
+            while not bounds.within(gap):
+                roles.sweep(0, UNLIMITED, True, patience)
+                bounds = Bounds(roles.fewest_proved, roles.fewest_possible, bounds.images)
+                patience *= 4
+                yield bounds
