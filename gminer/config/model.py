@@ -5,7 +5,7 @@ config and the keyword arguments of the API.
 """
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache
 from numbers import Number
@@ -24,6 +24,23 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 
 
 S = TypeVar("S", bound=Settings)
+
+
+class Function(str):
+    """A Python function as a setting's value. Wherever settings are shown or saved, it is text.
+
+    Nothing can tell whether two functions agree, so no two get the same text, and a saved run is
+    never taken for that of another function.
+    """
+
+    call: Callable[..., Any]
+
+    @classmethod
+    def of(cls, call: Callable[..., Any]) -> "Function":
+        name = getattr(call, "__name__", type(call).__name__)
+        function = cls(f"function:{name}#{os.urandom(4).hex()}")
+        function.call = call
+        return function
 
 
 def about(text: str, metavar: str = "", *, off: str = "", **bounds: Any) -> msgspec.Meta:
@@ -93,6 +110,8 @@ def narrow(settings: Settings, model: type[S]) -> S:
 
 
 def _typed(setting: Setting, value: Any) -> Any:
+    if Function in setting.kinds and (callable(value) or isinstance(value, Function)):
+        return Function.of(value) if callable(value) else value
     if isinstance(value, os.PathLike):
         value = os.fspath(value)
     elif isinstance(value, Number) and not isinstance(value, bool):
