@@ -39,15 +39,15 @@ def convert(path: str, out: str, **options: Any) -> None:
     from gminer.graph.write import check_output
 
     check_output(Path(out))
-    save(read_graph(path, **options), out)
+    save(read_graph(path, **options), out, fill_labels=True)
 
 
-def save(graph: "Graph", out: str) -> None:
+def save(graph: "Graph", out: str, fill_labels: bool = False) -> None:
     """Write the graph, and say what it is and where it went."""
     from gminer.graph.write import write_graph
     from gminer.report.loading import load_summary
 
-    written = write_graph(graph, out)
+    written = write_graph(graph, out, fill_labels)
     lines = [*load_summary(graph), f"Wrote {listed(list(map(str, written.paths)))}."]
     if written.flags:
         lines.append(f"Read it with: gminer info {shlex.join([out, *written.flags])}")

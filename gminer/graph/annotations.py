@@ -13,6 +13,7 @@ from gminer.errors import InputError
 from gminer.graph.arrays import among, blank, joined, positions_in, take
 from gminer.graph.formats.pajek import is_partition, read_partition
 from gminer.graph.listing import Listing
+from gminer.graph.spelling import respelled
 from gminer.graph.table import Hints, Layout, Table, read_table
 from gminer.graph.table.fields import BLANKS
 from gminer.graph.table.header import name_words
@@ -30,9 +31,8 @@ class Annotations:
     @property
     def others(self) -> list[int]:
         """The columns besides the ids, and besides the row numbers that pandas and R add."""
-        names = self.table.names
-        has_index = len(names) > 2 and names[0] in ("", "Unnamed: 0") and all(names[1:3])
-        return [i for i in range(has_index, len(names)) if i != self.key]
+        first = int(_has_index(self.table))
+        return [i for i in range(first, len(self.table.names)) if i != self.key]
 
 
 def labels_path(path: Path) -> Path:
@@ -59,6 +59,7 @@ def read_annotations(
     hints = Hints(
         chosen(id_column, options.vertex_label, options.names),
         USUAL_WORDS,
+        certain=[("id", "label")],
         is_data=lambda cells: bool(among(known, cells[place : place + 1]).any()),
     )
     table = read_table(given, Layout(comments=options.comments), hints, keyed=True)
@@ -66,7 +67,7 @@ def read_annotations(
         raise InputError(f"{table.origin}: there are no rows. Give one row for each vertex.")
     _check_widths(table)
     key = table.find(id_column, "--id-column") if id_column else _usual_key(table, known)
-    keys = table.column(key)
+    keys = respelled(table.column(key), known)
     if blank(keys).any():
         raise table.error(
             int(blank(keys).argmax()), "the row has no id. Add it, or delete the row."
@@ -118,11 +119,14 @@ def _usual_key(table: Table, ids: pa.Array) -> int:
     words = [set(name_words(name)) for name in table.names]
     named = [i for i, name in enumerate(words) if name and name <= ID_WORDS]
     named.sort(key=lambda i: "name" in words[i])
-    is_index = len(words) > 2 and table.names[0] in ("", "Unnamed: 0") and all(table.names[1:3])
-    choices = list(dict.fromkeys([*named, *([1] if is_index else []), 0]))
+    choices = list(dict.fromkeys([*named, int(_has_index(table)), 0]))
     if len(choices) == 1:
         return choices[0]
     return max(choices, key=lambda i: _matched(ids, table.column(i)))
+
+
+def _has_index(table: Table) -> bool:
+    return len(table.names) > 2 and table.names[0] in ("", "Unnamed: 0") and all(table.names[1:3])
 
 
 def _matched(ids: pa.Array, keys: pa.Array) -> int:

@@ -46,7 +46,9 @@ class _Assembly:
             columns.append(declared)
         ids, numbers = number_ids(columns)
         if not len(ids) and (labels is None or not options.keep_isolated):
-            raise InputError(f"{edges.origin}: the graph is empty. Give at least one edge.")
+            has_header = edges.delimiter and any(edges.names)
+            cure = ", or --no-header if the first line is one" if has_header else ""
+            raise InputError(f"{edges.origin}: the graph is empty. Give at least one edge{cure}.")
 
         described = None
         if labels is not None:
@@ -87,9 +89,9 @@ class _Assembly:
         listing, options = self.listing, self.options
         column = _column(edges, options.edge_label, "--edge-label", listing.edge_label)
         labels = None if column is None else edges.column(column)
-        if column is None and options.edge_label is None:
+        if not is_none(options.edge_label):
             tested = parse_where(options.where) if options.where else []
-            used = {*listing.ends, *(edges.position(each.column) for each in tested)}
+            used = {*listing.ends, column, *(edges.position(each.column) for each in tested)}
             self._offer(edges, [i for i in range(len(edges.names)) if i not in used], "edge")
         directed = listing.directed if options.directed is None else options.directed
         sources, targets = numbers[:2]
@@ -112,13 +114,12 @@ class _Assembly:
                 "Give the table that has it with --labels."
             )
         column = _column(attributes.table, wanted, "--vertex-label", self.listing.vertex_label)
-        if column is not None:
-            return _labelled(graph, attributes.table, column, vertices)
-        if wanted is None:
-            ids, table = attributes.ids, attributes.table
-            unused = [i for i in attributes.others if i > 9 or not table.column(i).equals(ids)]
+        table = attributes.table
+        if not is_none(wanted):
+            others = [i for i in attributes.others if i != column]
+            unused = [i for i in others if i > 9 or not table.column(i).equals(attributes.ids)]
             self._offer(table, unused, "vertex")
-        return graph
+        return graph if column is None else _labelled(graph, table, column, vertices)
 
     def _label_from_file(self, graph: Graph, described: Annotations) -> Graph:
         table, wanted = described.table, self.options.vertex_label
@@ -143,6 +144,7 @@ class _Assembly:
             )
         if column is None:
             return graph
+        self._offer(table, [i for i in others if i != column], "vertex")
         rows = np.flatnonzero(vertices >= 0)
         n_matched, total = int(np.count_nonzero(np.bincount(vertices[rows]))), graph.n_vertices
         if n_matched < FEW_MATCHES * total:
@@ -180,8 +182,8 @@ class _Assembly:
             titles = [table.title(i) for i in unused]
             self.notes.append(
                 f"Unused {kind} column{'s' * (len(titles) > 1)}: {listed(titles, most=12)}. "
-                f"For labels, give --{kind}-label {shlex.quote(titles[0])}"
-                f"{' or another' * (len(titles) > 1)}."
+                f"For labels, give --{kind}-label "
+                f"{shlex.quote(titles[0]) if len(titles) == 1 else 'COLUMN'}."
             )
 
     def _judge(self, one: str, many: str, n_labels: int, total: int) -> None:

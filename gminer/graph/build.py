@@ -10,8 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gminer.errors import InputError
-from gminer.graph.arrays import numerals, positions_in, take, texts, to_numpy, whole_numbers
+from gminer.graph.arrays import numerals, take, texts, to_arrow, to_numpy, whole_numbers
 from gminer.graph.model import Graph
+from gminer.graph.spelling import first_spellings
 
 Texts: TypeAlias = pa.Array | Sequence[str]
 
@@ -48,13 +49,22 @@ def number_ids(columns: list[pa.Array]) -> tuple[pa.Array, list[np.ndarray]]:
             return _number_integers(numbers)
         encoded = list(threads.map(pc.dictionary_encode, columns))
     merged = pc.dictionary_encode(pa.concat_arrays([column.dictionary for column in encoded]))
-    order = to_numpy(pc.sort_indices(merged.dictionary))
-    rank = np.empty(len(order), np.int32)
-    rank[order] = np.arange(len(order))
+    ids, rank = _ranked(merged.dictionary)
     cuts = np.cumsum([len(column.dictionary) for column in encoded])
     ranks = np.split(rank[to_numpy(merged.indices)], cuts)
     positions = [ranks[i][to_numpy(column.indices)] for i, column in enumerate(encoded)]
-    return take(merged.dictionary, order), positions
+    return ids, positions
+
+
+def _ranked(distinct: pa.Array) -> tuple[pa.Array, np.ndarray]:
+    """Return the texts in order, in one spelling each, and where each given one stands there."""
+    order = to_numpy(pc.sort_indices(distinct))
+    ordered = take(distinct, order)
+    first = first_spellings(ordered)
+    is_first = first == np.arange(len(first))
+    rank = np.empty(len(order), np.int32)
+    rank[order] = (np.cumsum(is_first) - 1)[first]
+    return ordered.filter(to_arrow(is_first)), rank
 
 
 def _number_integers(columns: list[np.ndarray]) -> tuple[pa.Array, list[np.ndarray]]:
@@ -141,9 +151,10 @@ def _label_codes(labels: pa.Array, rows: np.ndarray) -> tuple[np.ndarray, tuple[
     """Return the codes of `labels[rows]`, and the sorted texts of just those."""
     encoded = pc.dictionary_encode(labels)
     indices = to_numpy(encoded.indices)[rows]
-    used = take(encoded.dictionary, np.flatnonzero(np.bincount(indices)))
-    names = used.take(pc.sort_indices(used))
-    codes = positions_in(encoded.dictionary, names)[indices]
+    used = np.flatnonzero(np.bincount(indices))
+    code_of = np.zeros(len(encoded.dictionary), np.int32)
+    names, code_of[used] = _ranked(take(encoded.dictionary, used))
+    codes = code_of[indices]
     return codes, () if names.to_pylist() == [""] else tuple(names.to_pylist())
 
 

@@ -51,12 +51,15 @@ def check_output(path: Path) -> str:
     return name
 
 
-def write_graph(graph: Graph, path: str | os.PathLike[str]) -> Written:
-    """Write the graph, and the labels file or key that goes beside it, but never over its input."""
+def write_graph(graph: Graph, path: str | os.PathLike[str], fill_labels: bool = False) -> Written:
+    """Write the graph, and the labels file or key that goes beside it, but never over its input.
+
+    With `fill_labels`, a .lg file has the label 0 where the graph has none: many miners need one.
+    """
     path = Path(path)
     name = check_output(path)
     if name == "lg":
-        beside, (main, side, flags) = key_path(path), _as_lg(graph)
+        beside, (main, side, flags) = key_path(path), _as_lg(graph, fill_labels)
     else:
         beside, (main, side, flags) = labels_path(path), _as_tables(graph, path, name)
     if path.suffix.lower() == ".gz":
@@ -82,8 +85,7 @@ def _as_tables(graph: Graph, path: Path, name: str) -> tuple[bytes, bytes | None
     if graph.edge_labels:
         edges["label"] = texts(graph.edge_labels), graph.edge_codes
     vertices = {"id": (graph.ids, np.arange(graph.n_vertices))}
-    if graph.vertex_labels:
-        vertices["label"] = texts(graph.vertex_labels), graph.vertex_codes
+    vertices["label"] = texts(graph.vertex_labels or [""]), graph.vertex_codes
     degrees = np.bincount(np.append(graph.sources, graph.targets), minlength=graph.n_vertices)
     has_isolated = not degrees.all()
     delimiter = _DELIMITERS.get(plain_name(path).suffix.lower(), BLANKS)
@@ -129,7 +131,7 @@ def _as_parquet(columns: Columns, stated: dict[str, bool]) -> bytes:
     return bytes(sink.getvalue())
 
 
-def _as_lg(graph: Graph) -> tuple[bytes, bytes | None, list[str]]:
+def _as_lg(graph: Graph, fill_labels: bool) -> tuple[bytes, bytes | None, list[str]]:
     """Return the file, with numbers throughout as other miners want them, and its key."""
     parts = np.zeros(graph.n_vertices, int) if graph.parts is None else graph.parts
     order = np.argsort(parts, kind="stable")
@@ -138,14 +140,14 @@ def _as_lg(graph: Graph) -> tuple[bytes, bytes | None, list[str]]:
     local = np.empty(graph.n_vertices, int)
     local[order] = np.arange(len(order)) - np.searchsorted(parts[order], parts[order])
     numbers = numerals(local)
-    vertex_numbers, vertex_key = _label_numbers(graph.vertex_labels)
-    edge_numbers, edge_key = _label_numbers(graph.edge_labels)
+    vertex_fields, vertex_key = _label_fields(graph.vertex_labels, fill_labels)
+    edge_fields, edge_key = _label_fields(graph.edge_labels, fill_labels)
     lines = [
         joined("t # ", numerals(np.arange(graph.n_parts)), "\n"),
-        take(joined("v ", numbers, " ", take(vertex_numbers, graph.vertex_codes), "\n"), order),
+        take(joined("v ", numbers, take(vertex_fields, graph.vertex_codes), "\n"), order),
         joined(
             *("e ", take(numbers, graph.sources), " ", take(numbers, graph.targets)),
-            *(" ", take(edge_numbers, graph.edge_codes), "\n"),
+            *(take(edge_fields, graph.edge_codes), "\n"),
         ),
     ]
     if graph.n_parts > 1:
@@ -159,9 +161,11 @@ def _as_lg(graph: Graph) -> tuple[bytes, bytes | None, list[str]]:
     return data, None if key == Key(key.sha256) else msgspec.json.encode(key) + b"\n", []
 
 
-def _label_numbers(labels: tuple[str, ...]) -> tuple[pa.Array, list[str] | None]:
-    """Return what to write for each label, and the labels if that differs from them."""
+def _label_fields(labels: tuple[str, ...], fill: bool) -> tuple[pa.Array, list[str] | None]:
+    """Return what ends a line for each label, and the labels if those numbers stand for them."""
+    if not labels:
+        return (texts([" 0"]), [""]) if fill else (texts([""]), None)
     numbers = whole_numbers(texts(labels))
-    if labels and numbers is not None and numbers.max() < 2**31:
-        return texts(labels), None
-    return numerals(np.arange(max(len(labels), 1))), list(labels or [""])
+    if numbers is not None and numbers.max() < 2**31:
+        return joined(" ", texts(labels)), None
+    return joined(" ", numerals(np.arange(len(labels)))), list(labels)

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from gminer.config.graph import GraphOptions
 from gminer.errors import InputError
 from gminer.graph.arrays import among, blank, joined, positions_in
-from gminer.graph.formats.lookalikes import check_rows, check_shape, without_size_line
+from gminer.graph.formats.lookalikes import check_rows, check_shape, check_spaces, without_size_line
 from gminer.graph.listing import Listing, are_distinct, with_column, with_directions
 from gminer.graph.table import Hints, Layout, Table, read_table
 from gminer.graph.table.header import name_words
@@ -19,16 +19,25 @@ from gminer.graph.table.typed import read_parquet
 from gminer.graph.vocabulary import END_PAIRS, ID_WORDS, USUAL_WORDS, edge_columns_named
 
 PARQUET_KEY = b"gminer"
+_CERTAIN_HEADERS = (("source", "target"), ("from", "to"), ("src", "dst"))
 _ARROWS = {"->": True, "-->": True, "→": True, "--": False, "<->": False}
 
 
 def read_edgelist(source: Source, options: GraphOptions) -> Listing:
     layout = Layout(options.header, options.delimiter, options.comments)
-    table = read_table(source, layout, Hints(edge_columns_named(options), USUAL_WORDS))
+    hints = Hints(edge_columns_named(options), USUAL_WORDS, _CERTAIN_HEADERS)
+    table = read_table(source, layout, hints)
     if options.header is None and not any(table.names):
         table = without_size_line(table)
     if options.format is None and options.source is None:
         check_shape(table)
+    if (
+        options.edge_label is None
+        and options.source is None
+        and len(table)
+        and not any(table.names)
+    ):
+        check_spaces(table)
     listing = edge_listing(table, options)
     if table.preamble and re.match(r"%\s*bip\b", table.preamble[0]):
         return _two_sided(listing)

@@ -109,27 +109,24 @@ def check_rows(table: Table, ends: tuple[int, int], by_position: bool) -> None:
             f"{table.origin}: column {table.title(1)} looks like the edges' label, not their "
             "target. Give --target 3 --edge-label 2 if it is, or else --target 2."
         )
-    if table.delimiter == BLANKS and not any(table.names[:2]):
-        _check_spaces(table)
 
 
-def _check_spaces(table: Table) -> None:
+def check_spaces(table: Table) -> None:
     """Refuse what looks like ids with spaces in them: `Oslo New York` among rows of two."""
-    assert table.widths is not None
     widths = table.widths
-    has_attributes = len(table.names) > widths.max()
-    if not has_attributes and (widths.min() == widths.max() or widths.min() != 2):
+    if widths is None or table.delimiter != BLANKS or not widths.min() == 2 < widths.max():
         return
     wide = table.pick(np.flatnonzero(widths > 2))
     third = wide.column(2)
     # A label stays in its column. The second word of an id turns up in the first two as well.
-    strays = (positions_in(third, table.column(1)) >= 0) & ~matches(third, r"^[-+.\d]")
-    strays |= (positions_in(third, table.column(0)) >= 0) & ~matches(third, r"^[-+.\d]")
-    if has_attributes or strays.any():
+    ids = pa.concat_arrays([table.column(0), table.column(1)])
+    strays = (positions_in(third, ids) >= 0) & ~matches(third, r"^[-+.\d]")
+    strays |= matches(wide.column(1), r"^\p{Lu}\p{Ll}") & matches(third, r"^\p{Lu}\p{Ll}")
+    if strays.any():
         raise wide.error(
             int(strays.argmax()),
             'the row has more than two ids. Put "quotes" around ids that hold spaces, '
-            "or give --format adjlist, or --source 1 --target 2.",
+            "or give --format adjlist, or --edge-label 3 or none.",
         )
 
 

@@ -53,7 +53,7 @@ def read_delimited(source: Source, layout: Layout, hints: Hints) -> Table:
     lines, attributes = cut_attributes(source.lines, _sample(source.lines, skipped))
     if delimiter is None:
         sample = _sample(lines, skipped) or _sample(lines, ~tagged)
-        delimiter = detect_delimiter(source.origin, [line.split(" # ")[0] for line in sample])
+        delimiter = detect_delimiter(source.origin, sample)
 
     rows = split(source, lines, delimiter, skipped)
     if tagged.any() and len(data := tagged_rows(source, tagged, rows, delimiter, hints)):
@@ -84,7 +84,15 @@ def read_delimited(source: Source, layout: Layout, hints: Hints) -> Table:
         preamble=tuple(preamble),
         delimiter=delimiter,
     )
-    return table if attributes is None else with_attributes(table, attributes)
+    if attributes is None:
+        return table
+    if delimiter == BLANKS and not names:
+        rows.refuse(
+            rows.widths > 2,
+            'more than two ids stand before the {...}. Put "quotes" around ids that hold spaces, '
+            "or write the file with another delimiter.",
+        )
+    return with_attributes(table, attributes)
 
 
 def _sample(lines: pa.Array, skipped: np.ndarray) -> list[str]:
@@ -140,8 +148,11 @@ def _as_table(rows: Rows, names: list[str], delimiter: str) -> Table:
         f"the row is over the limit of {MAX_COLUMNS:,} columns. Write one row a line.",
     )
     width = int(rows.widths.max(initial=0))
-    while width > len(names) and blank(rows.pick(rows.widths >= width).column(width - 1)).all():
-        width -= 1  # a delimiter at the end of a line starts no column
+    if width > len(names) and blank(rows.pick(rows.widths == width).column(width - 1)).all():
+        owners, cells = rows.tails(0)  # delimiters at the end of a line start no columns
+        places = np.arange(len(owners)) - np.searchsorted(owners, owners)
+        width = int(places[~blank(cells)].max(initial=0)) + 1
+        rows = replace(rows, widths=np.minimum(rows.widths, max(width, len(names))))
     if names and width > len(names):
         if (rows.widths == len(names) + 1).all() and _counts_rows(rows.column(0)):
             names = ["", *names]  # R leaves its row numbers out of the header

@@ -22,7 +22,7 @@ def named_delimiter(option: str) -> str:
 
 def detect_delimiter(origin: str, sample: list[str]) -> str:
     """Return the delimiter of these lines, which are neither empty nor comments."""
-    lines = [_QUOTED.sub("q", line.strip(" \n")) for line in sample]
+    lines = [_QUOTED.sub("q", line).split(" # ")[0].strip(" \n") for line in sample]
     scores = {mark: _regularity(lines, mark) for mark in "\t;,|"}
     best = max(scores.values())
     if not best:
@@ -70,7 +70,7 @@ def _mixes_tabs_and_spaces(lines: list[str]) -> bool:
         return False
     if all(NUMBER.fullmatch(word) for row in words for word in row):
         return len(words[0]) > 1 and any(" " in line for line in lines)
-    return len({line.strip().count("\t") for line in lines}) > 1
+    return len({line.count("\t") for line in lines}) > 1
 
 
 def _ambiguous(origin: str, one: str, other: str) -> InputError:

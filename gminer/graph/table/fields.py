@@ -118,7 +118,7 @@ def split(source: Source, lines: pa.Array, delimiter: str, skipped: np.ndarray) 
     offsets = to_numpy(lists.offsets)
     numbers = np.arange(1, len(lines) + 1, dtype=np.int32)
     rows = Rows(source.origin, cells, offsets[:-1], np.diff(offsets), numbers)
-    if b'"' in source.utf8:
+    if b'"' in source.utf8 or lines is not source.lines:
         rows, skipped = _unquote(rows, lines, delimiter, skipped)
     filled = to_numpy(pc.binary_length(rows.cells)) > 0
     if not filled.all():

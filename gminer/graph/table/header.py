@@ -32,6 +32,7 @@ class Hints:
 
     named: Collection[str] = ()  # the columns that the user asked for
     usual: Collection[str] = ()  # lower-case words that such tables' column names are made of
+    certain: Collection[tuple[str, str]] = ()  # first names that are a header even if they recur
     is_data: Callable[[list[str]], bool] | None = None  # by default: its first cells recur below
 
     def names_any(self, cells: list[str]) -> bool:
@@ -80,6 +81,8 @@ class _Opening:
         start = self._title_rows()
         if forced:
             return Top(start, start + 1)
+        if self.hints.is_data and self._is_unlike_the_rest(start) and not self._is_data(start):
+            return Top(start, start + 1, "it is unlike the rows below")
         self._refuse_doubt(start)
         return Top(None, start)
 
@@ -91,6 +94,10 @@ class _Opening:
         others = [other for other in below if other != cells]
         if any(all(other[i : i + 1] != [cells[i]] for other in others) for i in asked):
             return "it has a column that you named"
+        if tuple(cell.lower() for cell in cells[:2]) in self.hints.certain:
+            return "it has the usual column names"
+        if not below and (row or any(re.search(r"[03-9]|^.\d*$", cell) for cell in cells)):
+            return ""  # with nothing below, v1 and node7 are ids sooner than names
         if self.hints.recognises(cells):
             plain = self._is_data(row) or self._resembles_data(row)
             return "" if plain else "it has the usual column names"
@@ -163,10 +170,16 @@ class _Opening:
             if NUMBER.fullmatch(words[0]) or self._is_data(row):
                 return row
             above_numbers = all(NUMBER.fullmatch(cells[0]) for cells in self.sample[limit:])
-            is_phrase = len(self.filled[row]) == 1 and len(words) > self._width
-            if not is_phrase and (not above_numbers or self._recurs(row, words[:1])):
+            is_phrase = len(self.filled[row]) == 1 and len(words) > 1
+            if not (is_phrase or above_numbers) or (len(words) < 3 and self._recurs(row, words)):
                 return row
         return limit
+
+    def _is_unlike_the_rest(self, row: int) -> bool:
+        """Whether each of the first two cells differs in case or digits from all below it."""
+        cells, below = self.filled[row], self.filled[row + 1 :]
+        styles = {_style(cell) for other in below for cell in other[:2]}
+        return len(below) > 2 and len(cells) > 1 and not styles & set(map(_style, cells[:2]))
 
     def _refuse_doubt(self, row: int) -> None:
         """Stop at a first row that is unlike all others, yet not clearly a header."""
@@ -175,10 +188,9 @@ class _Opening:
             return
         if any(map(NUMBER.fullmatch, cells[:2])) or self._resembles_data(row):
             return
-        styles = {_style(cell) for other in below for cell in other[:2]}
         stands_out = (
             all(len(other) < len(cells) for other in below)
-            or (len(below) >= 5 and not styles & {_style(cell) for cell in cells[:2]})
+            or (len(below) >= 5 and self._is_unlike_the_rest(row))
             or self.hints.count_usual([cell for cell in cells if len(cell) > 1]) > 0
         )
         if stands_out and not self._is_data(row):

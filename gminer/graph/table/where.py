@@ -74,7 +74,7 @@ def _passes(table: Table, comparison: Comparison) -> np.ndarray:
         # A decimal comma, unless it might group thousands, as in 1,200.
         decimal = r"^([-+]?(?:0|\d{4,})),(\d+)$|^([-+]?\d+),(\d\d?|\d{4,}|\d+[eE].*)$"
         cells = pc.replace_substring_regex(cells, decimal, r"\1\3.\2\4")
-    usable = matches(cells, _NUMBER if comparison.is_number else _DATE)
+    usable = matches(cells, _NUMBER + "|^(?i:[-+]?inf(inity)?)$" if comparison.is_number else _DATE)
     unusable = ~usable & ~among(pc.utf8_lower(cells), MISSING)
     if is_order and unusable.any():
         row = int(unusable.argmax())

@@ -1,0 +1,41 @@
+"""A graph as plain Python values, to compare with what a test expects."""
+
+import pytest
+
+from gminer.errors import InputError
+from gminer.graph.load import read_graph
+
+
+def labels_of(graph):
+    labels = graph.vertex_labels or ("",)
+    return {
+        i: labels[code] for i, code in zip(graph.ids.to_pylist(), graph.vertex_codes, strict=True)
+    }
+
+
+def edges_of(graph):
+    ids, labels = graph.ids.to_pylist(), graph.edge_labels or ("",)
+    rows = zip(graph.sources, graph.targets, graph.edge_codes, strict=True)
+    return edge_set([(ids[s], ids[t], labels[code]) for s, t, code in rows], graph.directed)
+
+
+def edge_set(edges, directed=False):
+    """Each edge is two ids, and perhaps a label."""
+    return {(*(edge[:2] if directed else sorted(edge[:2])), "".join(edge[2:])) for edge in edges}
+
+
+def save(folder, name, content):
+    path = folder / name
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def read(folder, content, name="graph.txt", **options):
+    return read_graph(save(folder, name, content), **options)
+
+
+def refusal(folder, content, name="graph.txt", **options):
+    with pytest.raises(InputError) as caught:
+        read(folder, content, name, **options)
+    assert "\n" not in str(caught.value)
+    return str(caught.value).replace(f"{folder}/", "")
