@@ -1,7 +1,8 @@
 """The exceptions that gminer raises. Each message is one line: the cause, then the cure."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class GminerError(Exception):
@@ -28,3 +29,12 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     """Return " Did you mean 'x'?" for the choice nearest to `word`, or "" if none is near."""
     nearest = difflib.get_close_matches(word, list(choices), n=1)
     return f" Did you mean {nearest[0]!r}?" if nearest else ""
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put the file and line in front of what goes wrong."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}" if place else str(error)) from None

@@ -40,12 +40,13 @@ def mine(graph: str | None, config: str | None, **options: Any) -> None:
     from gminer.report.progress import Terminal, mining_status
     from gminer.report.terminal import TopPatterns, threshold_lines
 
-    terminal, top = Terminal(), TopPatterns()
+    terminal = Terminal()
     mining = iter_mine(graph, config=config, **options)
+    top = TopPatterns(ranked=bool(mining.options.top))
     terminal.say(*load_summary(mining.graph))
-    terminal.say(
-        *threshold_lines(mining.summary.threshold, *population(mining.graph, mining.options))
-    )
+    if not mining.options.top:
+        of_what = population(mining.graph, mining.options)
+        terminal.say(*threshold_lines(mining.summary.threshold, *of_what))
     try:
         with terminal.working(partial(mining_status, mining.summary)), closing(mining):
             for row in mining:
@@ -71,6 +72,6 @@ def _sum_up(mining: "Mining", terminal: "Terminal", last_level: list[str]) -> No
         terminal.say(WHY_FRACTIONS)
     if options.out is not None:
         terminal.say(f"The results are in {options.out}.")
-    size = max(summary.complete_to + 1, options.min_vertices)
+    size = max(summary.complete_to + 1, options.fewest_vertices)
     further = shlex.join(["gminer", *sys.argv[1:], "--max-vertices", str(size)])
     terminal.say(*closing_lines(summary, further))

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from typing import Any
+from typing import Any, get_origin
 
 import click
 
@@ -35,4 +35,11 @@ def _flag(setting: Setting) -> Callable[[Command], Command]:
         return click.option(names, setting.name, is_flag=True, default=None, help=setting.text)
     default = "" if setting.default is None else f"  [default: {setting.default}]"
     metavar = setting.metavar or "|".join(setting.choices)
-    return click.option(setting.flag, setting.name, metavar=metavar, help=setting.text + default)
+    return click.option(
+        setting.flag,
+        setting.name,
+        metavar=metavar,
+        help=setting.text + default,
+        multiple=any(get_origin(kind) is tuple for kind in setting.kinds),
+        callback=lambda _context, _option, value: None if value == () else value,
+    )

@@ -1,12 +1,13 @@
 """Settings from a YAML file, whose keys are the long options with underscores."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 from gminer.config.model import S, Settings, build, check, settings_of
-from gminer.errors import InputError
+from gminer.errors import InputError, located
 from gminer.files import read_text
 
 MAX_BYTES = 1 << 20
@@ -37,43 +38,52 @@ def anchored(values: Mapping[str, Any], model: type[Settings], folder: Path) -> 
 
 
 def _read(path: Path, model: type[Settings]) -> dict[str, Any]:
-    """Read events, not objects: no tag is run, no alias expanded, and `007` and `no` stay text."""
     import yaml
 
     values: dict[str, Any] = {}
-    key, depth = None, 0
     try:
-        for event in yaml.parse(read_text(path, MAX_BYTES), yaml.BaseLoader):
-            place = f"{path}:{_line(event.start_mark)}"
-            depth += isinstance(event, yaml.CollectionStartEvent)
-            if not isinstance(event, yaml.NodeEvent) or (
-                isinstance(event, yaml.MappingStartEvent) and depth == 1
-            ):
-                continue
-            if not isinstance(event, yaml.ScalarEvent) or event.tag or not depth:
-                raise InputError(
-                    f"{place}: a config is plain `option: value` lines, such as `minsup: 0.2%`, "
-                    "with no lists, nesting, aliases or tags."
-                )
-            if key is None:
-                key = event.value
-                continue
-            if key in values:
-                raise InputError(f"{place}: {key} is given twice. Keep one.")
-            value = None if event.value in NULLS and not event.style else event.value
-            try:
+        for line, key, value in _entries(path):
+            with located(f"{path}:{line}"):
+                if key in values:
+                    raise InputError(f"{key} is given twice. Keep one.")
                 check(model, {key: value})
-            except InputError as error:
-                raise InputError(f"{place}: {error}") from None
-            values[key], key = value, None
+            values[key] = value
     except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or "a character is not allowed"
         raise InputError(
-            f"{path}:{_line(mark)}: not valid YAML: {cause}. "
+            f"{path}:{_line(getattr(error, 'problem_mark', None))}: not valid YAML: {cause}. "
             "Write `option: value` lines, indented alike and with spaces."
         ) from None
     return anchored(values, model, path.parent)
+
+
+def _entries(path: Path) -> Iterator[tuple[int, str, Any]]:
+    """Read events, not objects: no tag is run, no alias expanded, and `007` and `no` stay text."""
+    import yaml
+
+    def scalar(event: Any) -> str:
+        if not isinstance(event, yaml.ScalarEvent) or event.tag:
+            raise InputError(
+                f"{path}:{_line(event.start_mark)}: a config is plain `option: value` lines, such "
+                "as `minsup: 0.2%`, with no nesting, aliases or tags."
+            )
+        return event.value
+
+    def until(end: type) -> Iterator[Any]:
+        return takewhile(lambda event: not isinstance(event, end), events)
+
+    events: Iterator[Any] = yaml.parse(read_text(path, MAX_BYTES), yaml.BaseLoader)
+    for start in events:
+        if isinstance(start, yaml.MappingStartEvent):
+            for key in until(yaml.MappingEndEvent):
+                name, event = scalar(key), next(events)
+                if isinstance(event, yaml.SequenceStartEvent) and not event.tag:
+                    value: Any = [scalar(item) for item in until(yaml.SequenceEndEvent)]
+                else:
+                    value = None if scalar(event) in NULLS and not event.style else event.value
+                yield _line(key.start_mark), name, value
+        elif isinstance(start, yaml.NodeEvent) and getattr(start, "value", None) != "":
+            scalar(yaml.Event(start.start_mark))
 
 
 def _line(mark: Any) -> int:

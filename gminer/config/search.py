@@ -10,6 +10,8 @@ from gminer.config.measure import MOST, PRECISION_HELP, MeasureOptions, Precisio
 from gminer.config.model import about
 from gminer.errors import InputError
 
+LabelList = str | tuple[str | int, ...] | None
+
 SECONDS_OF = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600, "d": 86400}
 _DURATION = re.compile(r"(\d+\.?\d*|\.\d+)\s*(min|[smhd]|$)\s*")
 
@@ -22,11 +24,18 @@ class SearchOptions(MeasureOptions, frozen=True, kw_only=True):
     time_limit: Annotated[
         str | None, about("Stop after this long, such as 90s, 10m or 1h30m.", "TIME")
     ] = None
+    significance: Annotated[
+        int | None,
+        about("Test each pattern against N rewirings of the graph.", "N", ge=1, le=10**7),
+    ] = None
+    seed: Annotated[int, about("The seed of those rewirings.", "N", ge=0)] = 0
     json: Annotated[bool, about("Print one JSON object a line, as results are found.")] = False
 
     def __post_init__(self) -> None:
         MeasureOptions.__post_init__(self)
         self.deadline()
+        if self.significance and self.precision == "capped":
+            raise InputError("--significance needs proved supports. Leave out --precision capped.")
 
     def deadline(self) -> float:
         """When the time limit ends if it starts now, on the monotonic clock."""
@@ -43,7 +52,12 @@ class MineOptions(SearchOptions, frozen=True, kw_only=True):
     minsup: Annotated[
         str | None, about("The threshold: 50, or a share of the vertices such as 0.2%.", "S")
     ] = None
-    min_vertices: Annotated[int, about("Report no smaller patterns.", "N", ge=1)] = 1
+    top: Annotated[
+        int | None, about("In place of a threshold: the K best patterns, and ties.", "K", ge=1)
+    ] = None
+    min_vertices: Annotated[
+        int | None, about("Report no smaller patterns.  [default: 1, or 2 with --top]", "N", ge=1)
+    ] = None
     max_vertices: Annotated[
         int | Literal["all"] | None,
         about("Stop at this size. With no limit, a budget of about 30 s applies.", "N|all"),
@@ -52,6 +66,17 @@ class MineOptions(SearchOptions, frozen=True, kw_only=True):
     shape: Annotated[
         Literal["any", "tree", "path", "cyclic"], about("Report only patterns of this shape.")
     ] = "any"
+    maximal: Annotated[bool, about("Report patterns with no frequent superpattern.")] = False
+    closed: Annotated[bool, about("Report patterns with no superpattern of equal support.")] = False
+    include_label: Annotated[
+        LabelList, about("Report only patterns with this label. May be repeated.", "LABEL")
+    ] = None
+    exclude_label: Annotated[
+        LabelList, about("Leave out patterns with this label. May be repeated.", "LABEL")
+    ] = None
+    max_label_repeats: Annotated[
+        int | None, about("The most vertices of a pattern that share a label.", "N", ge=1)
+    ] = None
     out: Annotated[str | None, about("A folder for the results.", "DIR")] = None
     overwrite: Annotated[
         bool, about("Replace the results of another graph or other options in --out.")
@@ -63,8 +88,24 @@ class MineOptions(SearchOptions, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         SearchOptions.__post_init__(self)
         self.threshold(1)
-        least = max(self.min_vertices, 2 if self.shape == "cyclic" else 1)
-        cause = f"--min-vertices {least}" if least == self.min_vertices else "--shape cyclic"
+        self._check_sizes()
+        self._check_selection()
+
+    def _check_selection(self) -> None:
+        chosen = [f"--{name}" for name in ("top", "maximal", "closed") if getattr(self, name)]
+        if self.top and len(chosen) > 1:
+            raise InputError(f"--top and {chosen[1]} are two ways to choose patterns. Keep one.")
+        if chosen and self.precision == "capped":
+            raise InputError(f"{chosen[0]} needs proved supports. Leave out --precision capped.")
+        if chosen and not self.top and not self.is_antimonotone_throughout:
+            raise InputError(
+                f"{chosen[0]} needs a support that never grows with the pattern, which "
+                f"{'--induced' if self.induced else 'this --overlap'} doesn't give. Use --top."
+            )
+
+    def _check_sizes(self) -> None:
+        least = max(self.fewest_vertices, 2 if self.shape == "cyclic" else 1)
+        cause = f"--min-vertices {least}" if least == self.fewest_vertices else "--shape cyclic"
         if isinstance(self.max_vertices, int) and self.max_vertices < 1:
             raise InputError("--max-vertices must be at least 1, or all.")
         if isinstance(self.max_vertices, int) and self.max_vertices < least:
@@ -77,8 +118,10 @@ class MineOptions(SearchOptions, frozen=True, kw_only=True):
 
     def threshold(self, population: int) -> float:
         """The absolute threshold, where a share is of `population`."""
+        if self.minsup is None and self.top:
+            return 0.0
         if self.minsup is None:
-            raise InputError("No threshold is given. Add one, such as --minsup 0.2%.")
+            raise InputError("No threshold is given. Add one, such as --minsup 0.2%, or --top 20.")
         text = self.minsup.strip()
         number = text.removesuffix("%").strip()
         try:
@@ -100,8 +143,13 @@ class MineOptions(SearchOptions, frozen=True, kw_only=True):
         return float(value * population if value < 1 else value)
 
     @property
-    def has_size_limit(self) -> bool:
-        return self.max_vertices is not None or self.max_edges is not None
+    def fewest_vertices(self) -> int:
+        return self.min_vertices or (2 if self.top else 1)
+
+    @property
+    def has_limit(self) -> bool:
+        """Whether the user's own limits take the place of the built-in ones."""
+        return (self.max_vertices, self.max_edges, self.time_limit) != (None, None, None)
 
 
 class SupportOptions(SearchOptions, frozen=True, kw_only=True):

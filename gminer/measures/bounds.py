@@ -56,6 +56,10 @@ class Goal(NamedTuple):
         """The support that makes a pattern frequent. One image gives 1, in every measure."""
         return max(self.threshold, 1) - SLACK
 
+    def verdict_only(self) -> "Goal":
+        """The goal for a pattern that is not reported."""
+        return self if self.precision == "capped" else self._replace(precision="decide")
+
     def frequent(self, bounds: Bounds) -> bool:
         return bounds.lower >= self.needed
 

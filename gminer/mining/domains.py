@@ -16,17 +16,17 @@ STEPS_TO_NARROW = 1_000_000_000
 class Domains:
     """The narrowed domains of the patterns that have children, for the last three levels."""
 
-    def __init__(self, executor: Executor, goal: Goal) -> None:
-        self.executor, self.goal = executor, goal
+    def __init__(self, executor: Executor) -> None:
+        self.executor = executor
         self.levels: dict[int, dict[Kept, np.ndarray]] = {}
 
-    def task(self, candidate: Candidate | Kept, most_steps: int) -> tasks.Task:
+    def task(self, candidate: Candidate | Kept, goal: Goal, most_steps: int) -> tasks.Task:
         inherited = []
         for parent in candidate.parents:
             theirs = self.levels.get(parent.kept.pattern.n_vertices, {}).get(parent.kept)
             if theirs is not None:
                 inherited.append((theirs, parent.place))
-        return tasks.Task(candidate.pattern, inherited, self.goal, most_steps)
+        return tasks.Task(candidate.pattern, inherited, goal, most_steps)
 
     def narrow(self, parents: Iterable[Kept], level: int) -> Iterator[tasks.Cost]:
         """Narrow the domains of those parents of a wave that have none yet."""
@@ -43,7 +43,7 @@ class Domains:
                 room[size] -= 1
                 wanted.append(kept)
         for kept, (domains, cost) in self.executor.map(
-            tasks.narrow, wanted, lambda kept: self.task(kept, STEPS_TO_NARROW)
+            tasks.narrow, wanted, lambda kept: self.task(kept, Goal(0, "decide"), STEPS_TO_NARROW)
         ):
             self.levels[kept.pattern.n_vertices][kept] = domains
             yield cost

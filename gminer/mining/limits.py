@@ -2,6 +2,8 @@
 
 from gminer.config.search import MineOptions
 from gminer.errors import InputError
+from gminer.graph.model import Graph
+from gminer.mining.label_filter import LabelFilter
 from gminer.patterns.pattern import MAX_VERTICES, Pattern
 from gminer.work import STEPS_PER_SECOND, UNLIMITED
 
@@ -12,18 +14,18 @@ VERTICES_IF_ALL_IS_FREQUENT = 4
 class Limits:
     """The user's limits, and the built-in ones that stand in where the user gave none."""
 
-    def __init__(self, options: MineOptions, threshold: float) -> None:
-        self.options = options
-        if options.min_vertices > MAX_VERTICES:
+    def __init__(self, graph: Graph, options: MineOptions, threshold: float) -> None:
+        self.options, self.labels = options, LabelFilter(graph, options)
+        self.min_vertices = options.fewest_vertices
+        if self.min_vertices > MAX_VERTICES:
             raise InputError(f"--min-vertices is over the limit of {MAX_VERTICES} for a pattern.")
-        self.max_vertices = (
-            options.max_vertices if isinstance(options.max_vertices, int) else UNLIMITED
-        )
+        most = options.max_vertices
+        self.max_vertices = most if isinstance(most, int) else UNLIMITED
         self.max_edges = UNLIMITED if options.max_edges is None else options.max_edges
-        self.budget = UNLIMITED if options.has_size_limit else BUILT_IN_BUDGET
+        self.budget = UNLIMITED if options.has_limit else BUILT_IN_BUDGET
         self.last_level, self.last_level_reason = MAX_VERTICES, "pattern size"
-        if threshold <= 1 and not options.has_size_limit:
-            self.last_level = max(VERTICES_IF_ALL_IS_FREQUENT, options.min_vertices)
+        if threshold <= 1 and not options.has_limit and not options.top:
+            self.last_level = max(VERTICES_IF_ALL_IS_FREQUENT, self.min_vertices)
             self.last_level_reason = "low threshold"
 
     def admits_size(self, n_vertices: int, n_edges: int) -> bool:
@@ -31,13 +33,26 @@ class Limits:
         tree = n_edges < n_vertices
         if self.options.shape in ("tree", "path") and not tree:
             return False
-        edges_to_come = max(self.options.min_vertices - n_vertices, 0)
+        edges_to_come = max(self.min_vertices - n_vertices, 0)
         edges_to_come += tree and self.options.shape == "cyclic"
         return n_vertices <= self.max_vertices and n_edges + edges_to_come <= self.max_edges
 
     def admits(self, pattern: Pattern) -> bool:
-        return self.options.shape != "path" or max(pattern.degrees()) <= 2
+        """Whether a pattern of an admitted size is reported, or leads to one that is."""
+        if self.options.shape == "path" and max(pattern.degrees()) > 2:
+            return False
+        if not self.labels.is_active:
+            return True
+        vertices, edges = self.labels.lacking(pattern)
+        return (
+            pattern.n_vertices + vertices <= self.max_vertices
+            and pattern.n_edges + max(vertices, edges) <= self.max_edges
+            and self.labels.allows(pattern)
+        )
 
-    def reports_size(self, n_vertices: int, n_edges: int) -> bool:
-        shape_fits = self.options.shape != "cyclic" or n_edges >= n_vertices
-        return shape_fits and n_vertices >= self.options.min_vertices
+    def reports(self, pattern: Pattern) -> bool:
+        return (
+            pattern.n_vertices >= self.min_vertices
+            and not (self.options.shape == "cyclic" and pattern.is_tree)
+            and not (self.labels.included and any(self.labels.lacking(pattern)))
+        )

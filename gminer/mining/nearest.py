@@ -1,6 +1,7 @@
 """How near the best candidate came, for a run in which nothing is frequent."""
 
 from gminer.measures.bounds import Bounds, Goal
+from gminer.measures.registry import Verdict
 from gminer.mining import tasks
 from gminer.mining.executor import Executor
 from gminer.patterns.pattern import Pattern
@@ -15,9 +16,14 @@ class Nearest:
 
     def __init__(self) -> None:
         self.shortlist: list[tuple[Pattern, Bounds]] = []
+        self.is_needed = True
 
-    def offer(self, pattern: Pattern, bounds: Bounds) -> None:
-        self.shortlist.append((pattern, bounds))
+    def offer(self, pattern: Pattern, verdict: Verdict) -> None:
+        self.is_needed &= not verdict.report
+        if not self.is_needed:
+            self.shortlist = []
+            return
+        self.shortlist.append((pattern, verdict.bounds))
         self.shortlist.sort(key=lambda entry: -entry[1].upper)
         del self.shortlist[SHORTLIST:]
 

@@ -1,30 +1,22 @@
-"""The thesis's level-wise loop: candidates → matcher → support → rows."""
+"""A run, as a chain of iterators: the level-wise loop → selection → rows → significance."""
 
 import time
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from itertools import count
-
-import numpy as np
+from dataclasses import replace
 
 from gminer.config.search import MineOptions
 from gminer.errors import OutOfTime
 from gminer.graph.model import Graph
 from gminer.measures.bounds import Goal
 from gminer.measures.registry import population
-from gminer.mining import tasks
-from gminer.mining.domains import Domains
+from gminer.mining import selection
 from gminer.mining.executor import Executor
+from gminer.mining.levelwise import Found, Halt, LevelWise
 from gminer.mining.limits import Limits
-from gminer.mining.nearest import Nearest
-from gminer.patterns.candidates import CandidateGenerator, Wave
-from gminer.patterns.pattern import Label
+from gminer.mining.top import top
 from gminer.report.rows import Row
 from gminer.report.summary import Summary
-
-
-class _Halt(Exception):
-    """A built-in limit ends the run. The argument is the reason."""
 
 
 class Run:
@@ -33,96 +25,56 @@ class Run:
     def __init__(self, graph: Graph, options: MineOptions) -> None:
         self.graph, self.options = graph, options
         self.summary = Summary(options.threshold(population(graph, options)[0]))
-        self.goal = Goal(self.summary.threshold, options.precision)
-        self.limits = Limits(options, self.summary.threshold)
-        self.generator = CandidateGenerator(*_alphabet(graph), graph.directed, self.limits.admits)
-        self.nearest = Nearest()
+        self.limits = Limits(graph, options, self.summary.threshold)
 
     def rows(self, executor: Executor) -> Generator[Row, None, None]:
         began = time.perf_counter()
-        self.summary.stopped = "interrupted"  # until the loop ends of its own accord
+        self.summary.stopped = "interrupted"  # until the stages end of their own accord
         with closing(executor):
-            domains = Domains(executor, self.goal)
             try:
-                for wave in self._waves():
-                    yield from self._mine(wave, executor, domains)
-                self.summary.finish("tau" if self.goal.precision == "capped" else "undecided")
-                if not self.summary.rows:
-                    self.summary.nearest = self.nearest.best(executor)
+                rows = self._rows(executor)
+                for row in self._tested(rows, executor) if self.options.significance else rows:
+                    self.summary.rows += 1
+                    yield row
             except OutOfTime:
                 self.summary.stopped = "time limit"
-            except _Halt as halt:
-                self.summary.stopped = halt.args[0]
             finally:
                 self.summary.seconds = time.perf_counter() - began
 
-    def _mine(self, wave: Wave, executor: Executor, domains: Domains) -> Iterator[Row]:
-        """Match and measure each candidate, report the frequent ones, and keep them to extend."""
-        self.summary.begin(wave)
-        if self.goal.precision != "capped":
-            for cost in domains.narrow(wave.parents, wave.n_vertices):
-                self._spend(cost)
-        reported = self.limits.reports_size(wave.n_vertices, wave.n_edges)
-        goal = (
-            self.goal
-            if reported or self.goal.precision == "capped"
-            else self.goal._replace(precision="decide")
-        )
-        most_steps = self.limits.budget // 3
-
-        for candidate, (verdict, cost) in executor.map(
-            tasks.match_and_measure,
-            wave,
-            lambda candidate: domains.task(candidate, most_steps)._replace(goal=goal),
-        ):
-            self._spend(cost, most_steps)
-            self.summary.count(verdict, reported)
-            if verdict.extend:
-                self.generator.keep(candidate)
-            if verdict.report and reported:
+    def _rows(self, executor: Executor) -> Iterator[Row]:
+        try:
+            for candidate, verdict in self._selected(executor):
                 yield Row.of_form(candidate.pattern, self.options.measure, verdict)
-            elif reported and not self.summary.rows:
-                self.nearest.offer(candidate.pattern, verdict.bounds)
+            self.summary.finish("tau" if self.options.precision == "capped" else "undecided")
+        except Halt as halt:
+            self.summary.stopped = halt.args[0]
 
-    def _waves(self) -> Iterator[Wave]:
-        """Yield the waves of each level, until a level keeps nothing or a limit is reached."""
-        for level in count(1):
-            for n_edges in self.generator.edge_counts(level):
-                if not self.limits.admits_size(level, n_edges):
-                    continue
-                wave = self.generator.wave(level, n_edges)
-                if n_edges < level and wave.has_candidates():
-                    self._check_room(wave)
-                yield wave
-            self.summary.complete_to = level
-            if not self.generator.finish_level(level):
-                return
+    def _selected(self, executor: Executor) -> Iterator[Found]:
+        options = self.options
+        needs_values = options.precision == "decide" and (options.top or options.significance)
+        goal = Goal(self.summary.threshold, "auto" if needs_values else options.precision)
+        if options.top:
+            yield from top(options.top, executor, self.limits, goal, self.summary)
+            return
+        search = LevelWise(executor, self.limits, goal, self.summary)
+        if options.maximal or options.closed:
+            yield from selection.unbeaten(search, by_value=not options.maximal)
+        else:
+            yield from selection.every(search)
+        self.summary.nearest = search.nearest.best(executor)
 
-    def _check_room(self, first_wave: Wave) -> None:
-        if first_wave.n_vertices > self.limits.last_level:
-            raise _Halt(self.limits.last_level_reason)
-        forecast = first_wave.expected * self.summary.steps_of_a_candidate()
-        if (
-            self.summary.steps + forecast > self.limits.budget
-            and self.summary.rows
-            and first_wave.n_vertices > 3
-        ):
-            raise _Halt("budget")
+    def _tested(self, rows: Iterator[Row], executor: Executor) -> Iterator[Row]:
+        """q-values depend on all the rows, so they wait. A stopped run leaves them untested."""
+        from gminer.mining.significance import significance
 
-    def _spend(self, cost: tasks.Cost, most_steps: float = np.inf) -> None:
-        self.summary.spend(*cost)
-        if cost.steps > most_steps or self.summary.steps > self.limits.budget:
-            raise _Halt("budget")
-
-
-def _alphabet(graph: Graph) -> tuple[list[Label], list[tuple[Label, Label, Label]]]:
-    """The vertex labels, and the (label, edge label, label) triples, that the graph has."""
-    vertex_labels: list[Label] = [*graph.vertex_labels] or [None]
-    edge_labels: list[Label] = [*graph.edge_labels] or [None]
-    shape = len(vertex_labels), len(edge_labels), len(vertex_labels)
-    codes = graph.vertex_codes[graph.sources], graph.edge_codes, graph.vertex_codes[graph.targets]
-    present = np.unravel_index(np.unique(np.ravel_multi_index(codes, shape)), shape)
-    triples = zip(*(column.tolist() for column in present), strict=True)
-    return vertex_labels, [
-        (vertex_labels[a], edge_labels[e], vertex_labels[b]) for a, e, b in triples
-    ]
+        waiting: list[Row] = []
+        try:
+            waiting += rows
+            stopped, self.summary.stopped = self.summary.stopped, "interrupted"
+            tests = significance(waiting, executor, self.summary.nulls)
+            self.summary.stopped = stopped
+        except (KeyboardInterrupt, OutOfTime):
+            yield from waiting
+            raise
+        for row, test in zip(waiting, tests, strict=True):
+            yield replace(row, significance=test)

@@ -64,6 +64,8 @@ class Draft:
                 "The graph is directed, but the pattern is not. Write ->, or add --undirected."
             )
         names = list(self.vertices)
+        if numbered := all(name.isdecimal() for name in names):
+            names.sort(key=number_order)
         edges = tuple((names.index(a), names.index(b), label) for a, b, label in self.edges)
         reached = GraphBase(len(names), [edge[:2] for edge in edges]).subcomponent(0)
         if len(reached) < len(names):
@@ -72,8 +74,12 @@ class Draft:
                 f"The pattern is not connected: no edges lead from {names[0]!r} to {apart!r}. "
                 "Join its parts, or ask for each alone."
             )
-        if all(name.isdecimal() for name in names):
+        pattern = Pattern(tuple(self.vertices[name] for name in names), edges, directed)
+        if numbered:
             names = list(LETTERS[: len(names)])  # numbers would be taken for the graph's own ids
-        pattern = Pattern(tuple(self.vertices.values()), edges, directed)
         pattern = pattern.moved(list(range(len(names))))
         return pattern._replace(edges=tuple(dict.fromkeys(pattern.edges)), given_names=tuple(names))
+
+
+def number_order(digits: str) -> tuple[int, str]:
+    return len(digits), digits

@@ -5,13 +5,12 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from gminer.config.files import anchored
 from gminer.config.search import SupportOptions
-from gminer.errors import InputError
+from gminer.errors import InputError, located
 from gminer.files import read_text
 from gminer.graph.formats.lg import read_lg_parts
 from gminer.patterns import notation, spellings
@@ -114,12 +113,3 @@ def _from_lg(path: Path) -> list[Draft]:
                 draft.add_edge(source, target, label or None)
         drafts.append(draft)
     return drafts
-
-
-@contextmanager
-def located(place: str) -> Iterator[None]:
-    """Put the file and line in front of what goes wrong."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}" if place else str(error)) from None

@@ -10,7 +10,7 @@ from gminer.config.graph import GraphOptions
 from gminer.errors import InputError, suggest
 from gminer.graph.arrays import as_text
 from gminer.patterns import notation
-from gminer.patterns.draft import Draft
+from gminer.patterns.draft import Draft, number_order
 from gminer.patterns.pattern import Label
 
 EXAMPLE = '{"vertices": {"a": "red", "b": null}, "edges": [["a", "b"]]}'
@@ -18,6 +18,7 @@ EXAMPLE = '{"vertices": {"a": "red", "b": null}, "edges": [["a", "b"]]}'
 RESULT_FIELDS = (
     *("id", "pattern", "n_vertices", "n_edges", "measure"),
     *("support", "upper", "exact", "images", "embeddings", "undecided"),
+    *("null_mean", "z_score", "p_value", "q_value", "count_z_score"),
 )
 OPTION_KEYS = ("graph", *GraphOptions.__struct_fields__)
 SHAPE_KEYS = ("vertices", "nodes", "edges", "links")
@@ -95,7 +96,7 @@ def _by_name(labels: Any, names: list[str], in_given_order: bool) -> Mapping[Any
         _refuse(f"There are {len(labels)} labels for {len(names)} vertices.")
     if not in_given_order:
         if all(name.isdecimal() for name in names):
-            names = sorted(names, key=lambda name: (len(name), name))
+            names = sorted(names, key=number_order)
         elif names != sorted(names):
             _refuse("A list of labels needs a list of vertices, to say which is whose.")
     return dict(zip(names or range(len(labels)), labels, strict=True))

@@ -77,13 +77,16 @@ class Terminal:
 
 
 def mining_status(summary: Summary) -> str:
+    if summary.nulls.total:
+        return f"Significance: {summary.nulls.done:,} of {summary.nulls.total:,} rewirings done"
     wave = summary.wave
     if wave is None:
         return "Preparing the graph"
     done, expected = summary.tally.candidates, wave.expected
+    frequent = sum(level["frequent"] for level in summary.levels)
     status = (
         f"Level {wave.n_vertices}, {counted(wave.n_edges, 'edge')}: "
-        f"{done:,} of about {expected:,} candidates done, {summary.rows:,} patterns so far"
+        f"{done:,} of about {expected:,} candidates done, {frequent:,} frequent so far"
     )
     if not done:
         return status

@@ -1,15 +1,27 @@
 """A result: one pattern with the proved bounds of its support."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pyarrow as pa
 
-from gminer.measures.registry import Verdict
 from gminer.patterns.canonical import count_automorphisms, pattern_id
 from gminer.patterns.notation import in_reading_order, to_text
 from gminer.patterns.pattern import Pattern
+
+if TYPE_CHECKING:
+    from gminer.measures.registry import Verdict
+
+
+class Significance(NamedTuple):
+    """A support against those in rewired graphs. A z-score is None where they don't vary."""
+
+    null_mean: float | None
+    z_score: float | None
+    p_value: float | None
+    q_value: float | None
+    count_z_score: float | None
 
 
 @dataclass(frozen=True)
@@ -25,9 +37,10 @@ class Row:
     images: int | None
     embeddings: int | None
     undecided: bool  # whether it reaches the threshold is open, as a solver met its limit
+    significance: Significance | None = field(default=None, kw_only=True)
 
     @classmethod
-    def of_form(cls, form: Pattern, measure: str, verdict: Verdict) -> "Row":
+    def of_form(cls, form: Pattern, measure: str, verdict: "Verdict") -> "Row":
         """The row of a mined pattern, which is in canonical form and has no wildcards."""
         bounds, images = verdict.bounds, verdict.bounds.images
         embeddings = None if images is None else images * count_automorphisms(form)
@@ -64,6 +77,7 @@ class Row:
             "images": self.images,
             "embeddings": self.embeddings,
             "undecided": self.undecided,
+            **(self.significance._asdict() if self.significance else {}),
             "vertices": dict(zip(names, self.pattern.labels, strict=True)),
             "edges": [
                 [names[a], names[b]] if label is None else [names[a], names[b], label]
@@ -85,6 +99,7 @@ SCHEMA = pa.schema(
         "images": pa.int64(),
         "embeddings": pa.int64(),
         "undecided": pa.bool_(),
+        **dict.fromkeys(Significance._fields, pa.float64()),
         "vertices": pa.map_(pa.string(), pa.string()),
         "edges": pa.list_(pa.list_(pa.string())),
     }

@@ -2,11 +2,13 @@
 
 import time
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from gminer.measures.registry import Verdict
 from gminer.patterns.candidates import Wave
 from gminer.report.rows import Row
+
+if TYPE_CHECKING:
+    from gminer.measures.registry import Verdict
 
 
 @dataclass
@@ -33,6 +35,12 @@ class Tally:
 
 
 @dataclass
+class Progress:
+    done: int = 0
+    total: int = 0
+
+
+@dataclass
 class Summary:
     threshold: float
     stopped: str | None = "not started"  # why patterns may be missing, or None
@@ -46,6 +54,7 @@ class Summary:
     wave: Wave | None = None
     wave_began: float = 0.0
     tally: Tally = field(default_factory=Tally)  # of the current wave
+    nulls: Progress = field(default_factory=Progress)  # the rewirings of a significance test
 
     @property
     def complete(self) -> bool:
@@ -67,6 +76,10 @@ class Summary:
             for level, waves in levels.items()
         ]
 
+    def restart(self, threshold: float) -> None:
+        """The search begins again. Its steps go on counting."""
+        self.threshold, self.sizes, self.undecided = threshold, {}, 0
+
     def begin(self, wave: Wave) -> None:
         self.tally = self.sizes[wave.n_vertices, wave.n_edges] = Tally()
         self.wave, self.wave_began = wave, time.perf_counter()
@@ -77,16 +90,14 @@ class Summary:
         self.tally.matching_seconds += matching_seconds
         self.tally.solving_seconds += solving_seconds
 
-    def count(self, verdict: Verdict, reported: bool) -> None:
+    def count(self, verdict: "Verdict") -> None:
         self.tally.candidates += 1
         self.tally.frequent += verdict.report and not verdict.undecided
         self.undecided += verdict.undecided
-        self.rows += verdict.report and reported
 
     def finish(self, why_undecided: str) -> None:
         self.stopped = why_undecided if self.undecided else None
 
-    def steps_of_a_candidate(self) -> float:
-        """The mean over the trees of the last finished level, with which the next one starts."""
-        trees = self.sizes.get((self.complete_to, self.complete_to - 1), Tally())
+    def steps_of_a_tree(self, level: int) -> float:
+        trees = self.sizes.get((level, level - 1), Tally())
         return trees.steps / max(trees.candidates, 1)

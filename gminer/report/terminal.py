@@ -12,6 +12,7 @@ from gminer.text import counted, printable
 
 TOP = 10
 NAMES = {"nu": "ν*", "mni": "MNI"}
+TESTS = ("null mean", "z", "p", "q", "z of count")
 WHY_FRACTIONS = (
     "ν* shares each vertex among the images that use it: "
     "the 4 triangles of a 4-clique weigh 1/3 each, so 4 images give a support of 4/3."
@@ -19,24 +20,30 @@ WHY_FRACTIONS = (
 
 
 class TopPatterns:
-    """Keeps the best few rows of the level that is being mined."""
+    """Keeps the best few rows of the level that is being mined or, if `ranked`, all rows."""
 
-    def __init__(self) -> None:
+    def __init__(self, ranked: bool = False) -> None:
+        self.ranked = ranked
         self.rows: list[Row] = []
         self.count = 0
 
     def add(self, row: Row) -> list[str]:
         """Return the lines of the level before, if this row starts a new one."""
-        lines = self.flush() if self.rows and row.n_vertices != self.rows[0].n_vertices else []
+        is_next_level = self.rows and row.n_vertices != self.rows[0].n_vertices
+        lines = self.flush() if is_next_level and not self.ranked else []
         self.count += 1
-        self.rows = sorted([*self.rows, row], key=lambda row: -row.support)[:TOP]
+        self.rows.append(row)
+        if not self.ranked:
+            self.rows = sorted(self.rows, key=_merit, reverse=True)[:TOP]
         return lines
 
     def flush(self) -> list[str]:
         if not self.rows:
             return []
-        title = f"{counted(self.count, 'pattern')} of {_vertices(self.rows[0].n_vertices)}"
-        if self.count > TOP:
+        title = counted(self.count, "pattern")
+        if not self.ranked:
+            title += f" of {_vertices(self.rows[0].n_vertices)}"
+        if self.count > len(self.rows):
             title += f", the top {TOP} (--json or --out DIR gives all)"
         lines = ["", title, *pattern_table(self.rows)]
         self.rows, self.count = [], 0
@@ -44,17 +51,29 @@ class TopPatterns:
 
 
 def pattern_table(rows: list[Row]) -> list[str]:
-    head = [NAMES.get(rows[0].measure, rows[0].measure), "images", "id", "pattern"]
+    tested = any(row.significance for row in rows)
+    head = [NAMES.get(rows[0].measure, rows[0].measure), "images", *(TESTS if tested else ())]
     cells = [
         [
-            support_text(row),
+            support_text(row) + "?" * row.undecided,
             "" if row.images is None else f"{row.images:,}",
+            *(_test_cells(row) if tested else ()),
             row.id,
             printable(to_text(row.pattern)),
         ]
         for row in rows
     ]
-    return aligned([head, *cells], numbers=2)
+    return aligned([[*head, "id", "pattern"], *cells], numbers=len(head))
+
+
+def _merit(row: Row) -> tuple[float, ...]:
+    test = row.significance
+    return (-(test.p_value or 1), test.z_score or 0, row.support) if test else (row.support,)
+
+
+def _test_cells(row: Row) -> list[str]:
+    values = row.significance or [None] * len(TESTS)
+    return ["" if x is None else f"{x:,.0f}" if abs(x) >= 100 else f"{x:.3g}" for x in values]
 
 
 def level_table(levels: list[dict]) -> list[str]:
@@ -108,10 +127,12 @@ def support_lines(row: Row, no_count: str) -> list[str]:
         if row.images is None
         else f"{row.images:,} ({counted(row.embeddings or 0, 'embedding')})"
     )
+    test = [f"{name} {cell}" for name, cell in zip(TESTS, _test_cells(row), strict=True) if cell]
     return [
         f"pattern  {printable(to_text(row.pattern))}",
         f"{NAMES.get(row.measure, row.measure):<9}{value}{' (exact)' if row.exact else ''}",
         f"images   {images}",
+        *([f"rewired  {', '.join(test)}"] if row.significance else []),
     ]
 
 
@@ -127,7 +148,7 @@ def threshold_lines(threshold: float, population: int, of_what: str) -> Iterator
 
 def closing_lines(summary: Summary, further: str) -> Iterator[str]:
     """Say what was found, and what may be missing. `further` is the command that goes on."""
-    yield f"{counted(summary.rows, 'frequent pattern')} in {duration(summary.seconds)}."
+    yield f"{counted(summary.rows, 'pattern')} in {duration(summary.seconds)}."
     if summary.nearest:
         yield (
             f"The nearest was {printable(to_text(summary.nearest.pattern))}, with a support of "

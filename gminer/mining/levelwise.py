@@ -1,0 +1,121 @@
+"""The thesis's level-wise loop: candidates, match, measure, keep, extend."""
+
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from gminer.graph.model import Graph
+from gminer.measures.bounds import Goal
+from gminer.measures.registry import Verdict
+from gminer.mining import tasks
+from gminer.mining.domains import Domains
+from gminer.mining.executor import Executor
+from gminer.mining.limits import Limits
+from gminer.mining.nearest import Nearest
+from gminer.patterns.candidates import Candidate, CandidateGenerator, Wave
+from gminer.patterns.pattern import Label
+from gminer.report.summary import Summary
+
+LEVELS_ALWAYS_BEGUN = 3  # smaller patterns say too little about what larger ones will cost
+
+
+class Halt(Exception):
+    """A built-in limit ends the run. The argument is the reason."""
+
+
+class Found(NamedTuple):
+    """A frequent pattern of the kind that is reported."""
+
+    candidate: Candidate
+    verdict: Verdict
+
+
+class LevelWise:
+    """One search. Its `goal` may be given a higher threshold, which holds from the next wave on."""
+
+    def __init__(self, executor: Executor, limits: Limits, goal: Goal, summary: Summary) -> None:
+        self.executor, self.limits, self.goal, self.summary = executor, limits, goal, summary
+        graph = executor.context.index.graph
+        self.generator = CandidateGenerator(*_alphabet(graph), graph.directed, limits.admits)
+        self.domains = Domains(executor)
+        self.nearest = Nearest()
+        self.most_steps = limits.budget // 3  # of one candidate, which has only one core
+
+    def levels(self) -> Iterator[Iterator[Found]]:
+        """Yield what each level finds, until one keeps nothing or a limit is reached."""
+        for level in count(1):
+            yield (found for wave in self._waves(level) for found in self._mine(wave))
+            if not self.generator.finish_level(level):
+                return
+
+    def _mine(self, wave: Wave) -> Iterator[Found]:
+        """Match and measure each candidate, keep those to extend, and yield those to report."""
+        goal, reports = self.goal, self.limits.reports
+        if goal.precision != "capped":
+            for cost in self.domains.narrow(wave.parents, wave.n_vertices):
+                self._spend(cost)
+
+        def task_of(candidate: Candidate) -> tasks.Task:
+            its_goal = goal if reports(candidate.pattern) else goal.verdict_only()
+            return self.domains.task(candidate, its_goal, self.most_steps)
+
+        for candidate, (verdict, cost) in self.executor.map(tasks.match_and_measure, wave, task_of):
+            self._spend(cost)
+            self.summary.count(verdict)
+            if verdict.extend:
+                self.generator.keep(candidate)
+            if reports(candidate.pattern):
+                self.nearest.offer(candidate.pattern, verdict)
+                if verdict.report:
+                    yield Found(candidate, verdict)
+
+    def tighten(self, loose: list[Found], precision: str) -> Iterator[Found]:
+        """Measure patterns again, for a selection that depends on their values."""
+        goal = Goal(0, precision)
+        for found, (verdict, cost) in self.executor.map(
+            tasks.match_and_measure,
+            loose,
+            lambda found: self.domains.task(found.candidate, goal, self.most_steps),
+        ):
+            self._spend(cost)
+            old, new = found.verdict.bounds, verdict.bounds
+            bounds = new._replace(lower=max(old.lower, new.lower), upper=min(old.upper, new.upper))
+            yield found._replace(verdict=found.verdict._replace(bounds=bounds))
+
+    def _waves(self, level: int) -> Iterator[Wave]:
+        for n_edges in self.generator.edge_counts(level):
+            if self.limits.admits_size(level, n_edges):
+                wave = self.generator.wave(level, n_edges)
+                if n_edges < level and wave.has_candidates():
+                    self._check_room(wave)
+                self.summary.begin(wave)
+                yield wave
+
+    def _check_room(self, trees: Wave) -> None:
+        """Stop before a level whose first wave would overrun a built-in limit."""
+        if trees.n_vertices > self.limits.last_level:
+            raise Halt(self.limits.last_level_reason)
+        if trees.n_vertices > max(LEVELS_ALWAYS_BEGUN, self.limits.min_vertices):
+            forecast = trees.expected * self.summary.steps_of_a_tree(trees.n_vertices - 1)
+            if self.summary.steps + forecast > self.limits.budget:
+                raise Halt("budget")
+
+    def _spend(self, cost: tasks.Cost) -> None:
+        self.summary.spend(*cost)
+        if cost.steps > self.most_steps or self.summary.steps > self.limits.budget:
+            raise Halt("budget")
+
+
+def _alphabet(graph: Graph) -> tuple[list[Label], list[tuple[Label, Label, Label]]]:
+    """The vertex labels, and the (label, edge label, label) triples, that the graph has."""
+    vertex_labels: list[Label] = [*graph.vertex_labels] or [None]
+    edge_labels: list[Label] = [*graph.edge_labels] or [None]
+    shape = len(vertex_labels), len(edge_labels), len(vertex_labels)
+    codes = graph.vertex_codes[graph.sources], graph.edge_codes, graph.vertex_codes[graph.targets]
+    present = np.unravel_index(np.unique(np.ravel_multi_index(codes, shape)), shape)
+    triples = zip(*(column.tolist() for column in present), strict=True)
+    return vertex_labels, [
+        (vertex_labels[a], edge_labels[e], vertex_labels[b]) for a, e, b in triples
+    ]

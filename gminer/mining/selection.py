@@ -1,0 +1,76 @@
+"""Which of the frequent patterns are reported: all, the maximal ones or the closed ones.
+
+A superpattern contains one with just one edge more, whose support is no lower than its own. So a
+pattern is compared with its children only, and waits until the next level is finished.
+"""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from gminer.measures.bounds import EXACT, Bounds
+from gminer.mining.levelwise import Found, LevelWise
+from gminer.patterns.pattern import Pattern
+
+Pair = tuple[Pattern, Pattern]  # a parent and its child
+
+
+def every(search: LevelWise) -> Iterator[Found]:
+    for size, level in enumerate(search.levels(), 1):
+        yield from level
+        search.summary.complete_to = size
+
+
+def unbeaten(search: LevelWise, by_value: bool) -> Iterator[Found]:
+    """Yield the patterns with no frequent child or, `by_value`, none with the same support."""
+    waiting: dict[Pattern, Found] = {}
+    beaten: set[Pattern] = set()
+    for size, level in enumerate(search.levels(), 1):
+        fresh = {found.candidate.pattern: found for found in level}
+        waiting |= fresh
+        pairs = [
+            (parent.kept.pattern, child)
+            for child, found in fresh.items()
+            for parent in found.candidate.parents
+            if parent.kept.pattern in waiting and not found.verdict.undecided
+        ]
+        beaten |= _equalled(search, waiting, pairs) if by_value else {parent for parent, _ in pairs}
+        for pattern in [pattern for pattern in waiting if pattern.n_vertices < size]:
+            found = waiting.pop(pattern)
+            if pattern not in beaten:
+                yield found
+        beaten &= waiting.keys()
+        search.summary.complete_to = size - 1
+    yield from (found for pattern, found in waiting.items() if pattern not in beaten)
+    search.summary.complete_to += 1
+
+
+def _equalled(search: LevelWise, found: dict[Pattern, Found], pairs: list[Pair]) -> set[Pattern]:
+    """Return the parents whose support a child equals, tightening `found` where that is open."""
+    equalled = set()
+    for precision in "auto", "exact", None:
+        answers = [is_same(*(found[one].verdict.bounds for one in pair)) for pair in pairs]
+        equalled |= {parent for (parent, _), same in zip(pairs, answers, strict=True) if same}
+        pairs = [
+            pair
+            for pair, same in zip(pairs, answers, strict=True)
+            if same is None and pair[0] not in equalled
+        ]
+        if precision == "exact" or (precision and search.goal.precision == "decide"):
+            involved = (found[pattern] for pattern in dict.fromkeys(chain.from_iterable(pairs)))
+            loose = [one for one in involved if not one.verdict.bounds.within(EXACT)]
+            found |= {one.candidate.pattern: one for one in search.tighten(loose, precision)}
+    for parent in {parent for parent, _ in pairs}:  # a hard measure met its solver's limit
+        search.summary.undecided += not found[parent].verdict.undecided
+        found[parent] = found[parent]._replace(
+            verdict=found[parent].verdict._replace(undecided=True)
+        )
+    return equalled
+
+
+def is_same(higher: Bounds, lower: Bounds) -> bool | None:
+    """Whether a support that is known to be no higher than another is the same; None if open."""
+    if lower.upper < higher.lower * (1 - EXACT):
+        return False
+    if lower.lower >= higher.upper * (1 - EXACT) or (higher.within(EXACT) and lower.within(EXACT)):
+        return True
+    return None
