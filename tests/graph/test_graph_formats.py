@@ -57,6 +57,11 @@ def test_lg_dialects_are_known_by_their_content(tmp_path, content):
     assert (edges_of(graph), graph.n_parts) == (edge_set(["01x", "12x"]), 1)
 
 
+def test_lg_needs_neither_a_t_line_nor_numbers(tmp_path):
+    assert labels_of(read(tmp_path, "v p A\nv q B\ne p q\n")) == {"p": "A", "q": "B"}
+    assert edges_of(read(tmp_path, "e 1 2\ne 2 3\n")) == edge_set(["12", "23"])
+
+
 def test_lg_labels_can_be_turned_off(tmp_path):
     graph = read(
         tmp_path, "v 0 A\nv 1 B\ne 0 1 x\ne 0 1 y\n", vertex_label="none", edge_label="none"

@@ -31,9 +31,7 @@ _SIGNATURES = {
     "pajek": _COMMENTS + r"\*(?i:network|vertices)\s",
     "gml": _COMMENTS + r'(?:\w+\s+(?:"[^"]*"|[\d.]+)\s+){0,9}graph\s*\[',
     "dimacs": r"(?:\s*+c(?:\s[^\n]*+)?\n|\s*\n)*+\s*p[ \t]+[a-z]+[ \t]+\d+[ \t]+\d+\s",
-    "lg": _COMMENTS
-    + r"(?:t[ \t]+#|t[ \t\d]*\n\s*v[ \t]+\S+[ \t]+\S"
-    + r"|v[ \t]+[01][ \t]+\S[^\n]*\n\s*v[ \t]+[12][ \t]+\S)",
+    "lg": _COMMENTS + r"t(?:[ \t]+#|[ \t\d]*\n\s*v[ \t]+\S+[ \t]+\S)",
 }
 _UNREAD = {
     "JSON": r'\s*(?:\{\s*["}]|\[\s*[\[{])',
@@ -62,6 +60,8 @@ def detect_format(source: Source) -> str:
     for name, signature in _SIGNATURES.items():
         if re.match(signature.encode(), opening):
             return name
+    if _is_untitled_lg(opening):
+        return "lg"
     for name, signature in _UNREAD.items():
         if re.match(signature.encode(), opening):
             raise InputError(
@@ -69,3 +69,16 @@ def detect_format(source: Source) -> str:
                 "Give an edge list or GraphML, or else --format."
             )
     return by_name or "edgelist"
+
+
+def _is_untitled_lg(opening: bytes) -> bool:
+    """Whether these are v and e lines, and not the edges of vertices called v and e."""
+    rows = [line.split() for line in opening.split(b"\n")[:-1][:500]]
+    rows = [row for row in rows if row and row[0][:1] not in b"#%"]
+    if len(rows) < 2 or any(len(row) < 3 or row[0] not in (b"v", b"e", b"u", b"d") for row in rows):
+        return False
+    declared = {row[1] for row in rows if row[0] == b"v"}
+    ends = {end for row in rows if row[0] != b"v" for end in row[1:3]}
+    if all(map(bytes.isdigit, declared | ends)):
+        return True
+    return ends <= declared and (len(ends) > 1 or len(declared) > 100)

@@ -18,13 +18,14 @@ _STRING = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _TOKEN = re.compile(rf"""{_STRING}|[][(){{}},:]|[^][(){{}},:'"]+""")
 _NUMPY_VALUE = re.compile(r"np\.\w+\((.*)\)")
 _ENDING = r"""^[^{]*[^"{]\{(['"\d].*:.*)?\}\s*$"""
+_PAIR = r"^[(\[]([^()\[\]]*,[^()\[\]]*)[)\]],?\s*$"
+_SINGLY_QUOTED = r"""(^|[\s,;])'([^'"=+@-][^'"]*)'\B"""
 _TUPLES = r"^(\([^()\"]*,[^()\"]*\)) (\([^()\"]*\))"
 
 
 def cut_attributes(lines: pa.Array, sample: list[str]) -> tuple[pa.Array, pa.Array | None]:
     """Return the lines without their dictionaries, and the text after each `{`, if any has one."""
-    if sample and re.match(_TUPLES, sample[-1]):  # the vertices of a grid: (0, 1) (0, 2) {}
-        lines = pc.replace_substring_regex(lines, _TUPLES, r'"\1" "\2"')
+    lines = _without_python_syntax(lines, sample)
     if not matches(texts(sample), _ENDING).any():
         return lines, None
     halves = pc.split_pattern(lines, "{", max_splits=1)
@@ -36,6 +37,17 @@ def cut_attributes(lines: pa.Array, sample: list[str]) -> tuple[pa.Array, pa.Arr
     has_one = to_arrow(ends_so)
     heads = pc.ascii_rtrim(take(halves.values, offsets[:-1]), " \t,;|")
     return pc.if_else(has_one, heads, lines), pc.if_else(has_one, tails, text("}"))
+
+
+def _without_python_syntax(lines: pa.Array, sample: list[str]) -> pa.Array:
+    """Rewrite what Python printed: `(1, 2)`, `'New York' 'Oslo'` and `(0, 1) (0, 2)`."""
+    last = texts(sample[len(sample) // 2 :])  # below any title
+    for pattern, plain in ((_TUPLES, r'"\1" "\2"'), (_PAIR, r"\1"), (_SINGLY_QUOTED, r'\1"\2"')):
+        if sample and matches(last, pattern).all():
+            lines, last = (
+                pc.replace_substring_regex(some, pattern, plain) for some in (lines, last)
+            )
+    return lines
 
 
 def with_attributes(table: Table, tails: pa.Array) -> Table:

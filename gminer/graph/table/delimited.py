@@ -139,7 +139,11 @@ def _without_copies(rows: Rows, names: list[str]) -> Rows:
     copies = np.arange(len(rows) if names else 0)
     for position, name in enumerate(names[:10]):
         copies = copies[among(rows.pick(copies).column(position), [name])]
-    return rows.pick(np.delete(np.arange(len(rows)), copies)) if len(copies) else rows
+    if not len(copies):
+        return rows
+    rest = rows.pick(np.delete(np.arange(len(rows)), copies))
+    # Where the names are values too, as in a network of words, so is the copy.
+    return rows if any(among(rest.column(i), names[:2]).any() for i in (0, 1)) else rest
 
 
 def _as_table(rows: Rows, names: list[str], delimiter: str) -> Table:

@@ -96,7 +96,7 @@ class _Opening:
             return "it has a column that you named"
         if tuple(cell.lower() for cell in cells[:2]) in self.hints.certain:
             return "it has the usual column names"
-        if not below and (row or any(re.search(r"[03-9]|^.\d*$", cell) for cell in cells)):
+        if not others and (row or any(re.search(r"[03-9]|^.\d*$", cell) for cell in cells)):
             return ""  # with nothing below, v1 and node7 are ids sooner than names
         if self.hints.recognises(cells):
             plain = self._is_data(row) or self._resembles_data(row)

@@ -63,8 +63,7 @@ class Source:
     def lines(self) -> pa.Array:
         """Every line, with its line feed. Line n is at position n - 1."""
         is_end = np.frombuffer(self.utf8, np.uint8) == ord("\n")
-        if np.count_nonzero(is_end) > MAX_LINES:
-            raise InputError(f"{self.origin}: the file is over the limit of {MAX_LINES:,} lines.")
+        _check_size(self.origin, len(is_end), int(np.count_nonzero(is_end)))
         offsets = np.concatenate([[0], np.flatnonzero(is_end) + 1])
         too_long = np.diff(offsets) > MAX_LINE_BYTES
         if too_long.any():
@@ -136,11 +135,12 @@ def plain_name(path: str | os.PathLike[str]) -> Path:
 
 def _read_all(origin: str, file: Any) -> bytes:
     blocks: list[bytes] = []
-    size = 0
+    size = n_lines = 0
     while block := file.read(MAX_LINE_BYTES):
         blocks.append(block)
         size += len(block)
-        _check_size(origin, size)
+        n_lines += block.count(b"\n")
+        _check_size(origin, size, n_lines)
         # An endless line, as from a compression bomb, is refused before the rest is read.
         endless = len(block) == MAX_LINE_BYTES and not any(end in block for end in b"\n\r>]")
         if endless and not blocks[0].startswith((PARQUET, *_UNPACKERS)):
@@ -151,9 +151,10 @@ def _read_all(origin: str, file: Any) -> bytes:
     return b"".join(blocks)
 
 
-def _check_size(origin: str, size: int) -> None:
-    if size > MAX_BYTES:
+def _check_size(origin: str, size: int, n_lines: int = 0) -> None:
+    if size > MAX_BYTES or n_lines > MAX_LINES:
+        limit = f"{MAX_BYTES / 1e9:g} GB" if size > MAX_BYTES else f"{MAX_LINES:,} lines"
         raise InputError(
-            f"{origin}: the file is over the limit of {MAX_BYTES / 1e9:g} GB. "
+            f"{origin}: the file is over the limit of {limit}. "
             "Leave out the columns and rows that you don't need."
         )
