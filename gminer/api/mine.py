@@ -1,10 +1,13 @@
 """Mining and measuring from Python. The command line calls the same functions."""
 
+import logging
 import os
+import re
 import warnings
-from collections.abc import Sequence
-from contextlib import closing, nullcontext
+from collections.abc import Generator, Sequence
+from contextlib import ExitStack, closing, nullcontext
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,13 +22,19 @@ from gminer.graph.load import load_graph
 from gminer.matching.index import Index
 from gminer.mining.executor import Executor
 from gminer.mining.pipeline import Run
-from gminer.report import folder
+from gminer.report.description import Description
+from gminer.report.folder import Folder, check_folder
 from gminer.report.progress import Terminal, mining_status
 from gminer.report.rows import Row, to_table
 from gminer.report.summary import Summary
+from gminer.text import counted
 
 if TYPE_CHECKING:
     import pandas
+
+    from gminer.mining.journal import Journal
+
+_log = logging.getLogger("gminer")
 
 
 class Mining:
@@ -34,20 +43,25 @@ class Mining:
     def __init__(self, graph: Any, config: str | Path | None, options: dict[str, Any]) -> None:
         given, graph, labels = split_objects(graph, options)
         self.options = configure(MineOptions, config, given)
-        deadline = self.options.deadline()
+        self._deadline = self.options.deadline()
         if graph is None and self.options.graph is None:
             raise InputError("No graph is given. Name one: gminer mine graph.edgelist --minsup 1%")
+        executor_class = _executor_class(self.options.scheduler)
         if self.options.out is not None:
-            folder.check_folder(Path(self.options.out))
+            check_folder(Path(self.options.out))
         source = self.options.graph if graph is None else graph
         self.graph = load_graph(source, narrow(self.options, GraphOptions), labels)
         run = Run(self.graph, self.options)
         self.summary = run.summary
-        self._rows = run.rows(Executor(Index.of(self.graph), self.options, deadline))
-        if self.options.out is not None:
-            self._rows = folder.saving(
-                self._rows, Path(self.options.out), self.graph, self.options, run.summary
+        self._journal: Journal | None = None
+        with ExitStack() as stack:
+            folder = None if self.options.out is None else self._open(Path(self.options.out), stack)
+            executor = executor_class(
+                Index.of(self.graph), self.options, self._deadline, self._journal
             )
+            rows = run.rows(executor)
+            self._rows = rows if folder is None else self._saved(rows, folder)
+            self._held = stack.pop_all()
 
     def __iter__(self) -> "Mining":
         return self
@@ -55,9 +69,51 @@ class Mining:
     def __next__(self) -> Row:
         return next(self._rows)
 
+    @property
+    def reused(self) -> int:
+        """How many tasks were not done again, as an earlier run had left their results in `out`."""
+        return 0 if self._journal is None else self._journal.reused
+
     def close(self) -> None:
         """Stop the run, and keep what is finished."""
-        self._rows.close()
+        with self._held:
+            self._rows.close()
+
+    def _open(self, path: Path, stack: ExitStack) -> Folder:
+        from gminer.mining.journal import Journal
+
+        description = Description(self.graph, self.options, self.summary.threshold)
+        folder = stack.enter_context(closing(Folder(path, description, self.options.overwrite)))
+        if description.subject is not None:
+            with folder.writing():
+                self._journal = Journal(folder.journal, description.subject)
+            if self._journal:
+                _log.warning(
+                    f"Resuming: {path} holds {counted(len(self._journal), 'finished task')}."
+                )
+        return folder
+
+    def _saved(
+        self, rows: Generator[Row, None, None], folder: Folder
+    ) -> Generator[Row, None, None]:
+        with closing(folder):
+            try:
+                yield from folder.saving(rows, self.summary)
+            finally:
+                if folder.kept_earlier:
+                    _log.warning(f"{folder.path} keeps its earlier results, which went further.")
+
+
+def _executor_class(scheduler: str | None) -> type[Executor]:
+    if scheduler is None:
+        return Executor
+    if not re.fullmatch(r"((tcp|tls)://)?[^/\s]+:\d{1,5}", scheduler):
+        raise InputError(f"--scheduler can't be {scheduler[:60]!r}: give tcp://HOST:PORT.")
+    if find_spec("distributed") is None:
+        raise InputError("--scheduler needs Dask. Install it: pip install 'gminer[distributed]'")
+    from gminer.mining.cluster import ClusterExecutor
+
+    return ClusterExecutor
 
 
 class Result(Sequence[Row]):
@@ -108,8 +164,10 @@ def mine(
         with shown:
             result = Result(list(mining), mining.summary)
     if not result.complete:
+        is_built_in = result.stopped in ("budget", "low threshold")
+        cure = " max_vertices lifts built-in limits." if is_built_in else ""
         warnings.warn(
-            f"The run is not complete ({result.stopped}). max_vertices lifts built-in limits.",
+            f"The run is not complete ({result.stopped}).{cure}",
             IncompleteWarning,
             stacklevel=2,
         )

@@ -1,26 +1,38 @@
-"""A result folder: `patterns.parquet` holds the rows, and `run.json` says how they were found."""
+"""A result folder: `patterns.parquet` holds the rows, and `run.json` says how they were found.
 
-import hashlib
+Those two always belong together, and `run.json` says `complete` only beside all the rows. The work
+of a run that has not ended is in the journal, whose lock keeps other runs out.
+"""
+
 import json
-from collections.abc import Generator
-from contextlib import ExitStack
+import sys
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
-import msgspec
+import pyarrow.compute as pc
 
-from gminer.config.search import MineOptions
-from gminer.errors import InputError
-from gminer.files import PARTIAL, replacing
-from gminer.graph.arrays import contents
-from gminer.graph.model import Graph
+from gminer.errors import GminerError, InputError
+from gminer.files import PARTIAL
+from gminer.report.description import FORMAT, Description, checksum
 from gminer.report.rows import Row, to_table
 from gminer.report.summary import Summary
-from gminer.version import __version__
 
-FORMAT = 1
-PATTERNS, RUN = "patterns.parquet", "run.json"
-ROWS_OF_A_GROUP = 10_000
+__all__ = ["FORMAT", "JOURNAL", "PATTERNS", "RUN", "Folder", "check_folder", "checksum", "read_run"]
+
+PATTERNS, RUN, JOURNAL = "patterns.parquet", "run.json", "gminer.journal"
+DERIVED = ("report.html", "examples.parquet")  # made from the rows, and stale without them
+ROWS_OF_A_GROUP = 5_000
+
+
+def read_run(folder: Path) -> dict[str, Any] | None:
+    """Return the folder's `run.json`, if gminer wrote it."""
+    try:
+        run = json.loads((folder / RUN).read_bytes())
+        return run if run["tool"] == "gminer" else None
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        return None
 
 
 def check_folder(folder: Path) -> None:
@@ -29,77 +41,144 @@ def check_folder(folder: Path) -> None:
         return
     if not folder.is_dir():
         raise InputError(f"--out {folder} is a file. Name a new or empty folder.")
-    names = {path.name for path in folder.iterdir() if not path.name.startswith(PARTIAL)}
-    ours = {PATTERNS, RUN} if _is_a_run(folder / RUN) else set()
-    if foreign := sorted(names - ours):
-        raise InputError(
-            f"--out {folder} holds {foreign[0]}, which is no result of gminer. "
-            "Name a new or empty folder."
-        )
+    is_ours = (folder / JOURNAL).exists() or read_run(folder)
+    ours = (PATTERNS, RUN, JOURNAL, *DERIVED) if is_ours else ()
+    for path in sorted(folder.iterdir()):
+        # Writing through a link would destroy a file elsewhere.
+        if not _is_draft(path) and (
+            path.name not in ours or path.is_symlink() or not path.is_file()
+        ):
+            raise InputError(
+                f"--out {folder} holds {path.name}, which is no result of gminer. "
+                "Name a new or empty folder."
+            )
 
 
-def saving(
-    rows: Generator[Row, None, None],
-    folder: Path,
-    graph: Graph,
-    options: MineOptions,
-    summary: Summary,
-) -> Generator[Row, None, None]:
-    """Pass the rows on, and write the folder when they end, for whatever reason they do."""
+class Folder:
+    """A result folder that one run holds, from here until `close`."""
 
-    import pyarrow.parquet as pq
+    def __init__(self, path: Path, description: Description, overwrite: bool) -> None:
+        self.path, self.description = path, description
+        self.kept_earlier = False  # in place of this run's rows, as it stopped short of them
+        with ExitStack() as on_failure:
+            try:
+                path.mkdir(parents=True, exist_ok=True)
+                self.journal = on_failure.enter_context((path / JOURNAL).open("a+b", buffering=0))
+            except OSError as error:
+                raise InputError(f"--out {path}: can't write there: {error.strerror}.") from None
+            if not _lock(self.journal):
+                raise InputError(
+                    f"Another run is writing to {path}. Wait for it, or give another --out."
+                )
+            with self.writing():
+                self._take_over(overwrite)
+            on_failure.pop_all()
 
-    waiting: list[Row] = []
-    with ExitStack() as files:
-        run = files.enter_context(replacing(folder / RUN))
-        patterns = files.enter_context(replacing(folder / PATTERNS))
-        writer = files.enter_context(pq.ParquetWriter(patterns, to_table([]).schema))
-        stop: BaseException | None = None
+    def close(self) -> None:
+        self.journal.close()
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
         try:
-            for row in rows:
-                waiting.append(row)
-                if len(waiting) == ROWS_OF_A_GROUP:
-                    writer.write_table(to_table(waiting))
-                    waiting = []
-                yield row
-        except (KeyboardInterrupt, GeneratorExit) as interruption:
-            stop = interruption
-            rows.close()
-        writer.write_table(to_table(waiting))
-        run.write_text(json.dumps(_describe(graph, options, summary), indent=2) + "\n")
-    if stop:
-        raise stop
+            yield
+        except OSError as error:
+            raise GminerError(
+                f"Can't write to {self.path}: {error.strerror or error}. "
+                "Make room, and the same command carries on from here."
+            ) from None
+
+    def saving(self, rows: Generator[Row, None, None], summary: Summary) -> Iterator[Row]:
+        """Pass the rows on, and write them when they end, for whatever reason they do."""
+        import pyarrow.parquet as pq
+
+        waiting: list[Row] = []
+        stop: BaseException | None = None
+        draft = self.path / f"{PARTIAL}{PATTERNS}"
+        with self.writing(), ExitStack() as stack:
+            stack.callback(draft.unlink, missing_ok=True)
+            stack.callback(rows.close)
+            with pq.ParquetWriter(draft, to_table([]).schema) as writer:
+                try:
+                    for row in rows:
+                        waiting.append(row)
+                        if len(waiting) == ROWS_OF_A_GROUP:
+                            table = to_table(waiting)
+                            waiting = []
+                            writer.write_table(table)
+                        yield row
+                except (KeyboardInterrupt, GeneratorExit) as interruption:
+                    stop = interruption
+                    rows.close()
+                    summary.stopped = summary.stopped or "interrupted"
+                writer.write_table(to_table(waiting))
+            self.kept_earlier = not (summary.complete or self._is_progress(draft))
+            if not self.kept_earlier:
+                self._publish(draft, summary)
+        if stop:
+            raise stop
+
+    def _take_over(self, overwrite: bool) -> None:
+        old = read_run(self.path) or {}
+        holds_results = any((self.path / name).exists() for name in (RUN, PATTERNS))
+        if holds_results and (conflict := self.description.conflict(old)):
+            if not overwrite:
+                raise InputError(
+                    f"--out {self.path} holds {conflict}. "
+                    "Name another folder, or add --overwrite to replace them."
+                )
+            self._remove(*DERIVED, PATTERNS, RUN)
+        self._remove(*(path.name for path in self.path.iterdir() if _is_draft(path)))
+        if not (self.path / PATTERNS).exists():
+            self._remove(*DERIVED)
+            self._describe(Summary(self.description.threshold, "unfinished"))
+
+    def _is_progress(self, draft: Path) -> bool:
+        """A run that stops early must not replace rows that it has not yet found again."""
+        import pyarrow.parquet as pq
+
+        try:
+            old, new = (
+                pq.ParquetFile(path).read(["id"])["id"] for path in (self.path / PATTERNS, draft)
+            )
+        except (OSError, ValueError, KeyError):
+            return True
+        if (read_run(self.path) or {}).get("complete") and len(new) <= len(old):
+            return False
+        return not len(old) or pc.all(pc.is_in(old, value_set=new.combine_chunks())).as_py()
+
+    def _publish(self, draft: Path, summary: Summary) -> None:
+        """A kill between any two of these steps leaves nothing that claims too much."""
+        self._remove(*DERIVED)
+        self._describe(summary, complete=False, stopped="unfinished", complete_to=0)
+        draft.replace(self.path / PATTERNS)
+        self._describe(summary)
+
+    def _describe(self, summary: Summary, **changes: Any) -> None:
+        draft = self.path / f"{PARTIAL}{RUN}"
+        draft.write_text(json.dumps(self.description.record(summary) | changes, indent=2) + "\n")
+        draft.replace(self.path / RUN)
+
+    def _remove(self, *names: str) -> None:
+        for name in names:
+            (self.path / name).unlink(missing_ok=True)
 
 
-def checksum(graph: Graph) -> str:
-    """The SHA-256 of the graph as it was read: the same for any format and order of lines."""
-    digest = hashlib.sha256(
-        json.dumps([graph.vertex_labels, graph.edge_labels, graph.directed]).encode()
-    )
-    digest.update(contents(graph.ids))
-    for array in graph.vertex_codes, graph.sources, graph.targets, graph.edge_codes:
-        digest.update(array.astype("<i4", copy=False).tobytes())
-    return digest.hexdigest()
+def _is_draft(path: Path) -> bool:
+    return path.name.startswith(PARTIAL) and path.name.endswith((PATTERNS, RUN, *DERIVED))
 
 
-def _describe(graph: Graph, options: MineOptions, summary: Summary) -> dict[str, Any]:
-    return {
-        "format": FORMAT,
-        "tool": "gminer",
-        "version": __version__,
-        "options": msgspec.structs.asdict(options),
-        "checksum": checksum(graph),
-        "threshold": summary.threshold,
-        "complete": summary.complete,
-        "stopped": summary.stopped,
-        "complete_to": summary.complete_to,
-        "seconds": round(summary.seconds, 3),
-        "levels": summary.levels,
-    }
-
-
-def _is_a_run(path: Path) -> bool:
+def _lock(file: IO[bytes]) -> bool:
+    """The system lifts this lock when the process ends, so a killed run leaves none behind."""
     try:
-        return json.loads(path.read_bytes())["tool"] == "gminer"
-    except (OSError, ValueError, LookupError, TypeError):
+        if sys.platform == "win32":
+            import msvcrt
+
+            file.seek(0)
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
         return False
+    return True
