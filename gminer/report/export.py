@@ -1,0 +1,155 @@
+"""A run's rows in the formats of other tools. The file's ending chooses."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from xml.sax.saxutils import escape, quoteattr
+
+import pyarrow as pa
+
+from gminer.errors import InputError
+from gminer.files import replacing
+from gminer.graph.arrays import texts
+from gminer.graph.table.fields import BLANKS, quoted
+from gminer.report.folder import DERIVED, JOURNAL, PATTERNS, RUN
+from gminer.report.saved import ROWS_OF_A_BATCH, Saved
+from gminer.report.tables import write_table
+from gminer.text import listed, printable
+
+SHAPE = ("vertices", "edges")
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def export(saved: Saved, path: Path) -> None:
+    ending = path.suffix.lower()
+    if ending not in ENDINGS:
+        raise InputError(f"{path}: end the name in {listed(list(ENDINGS), len(ENDINGS), 'or')}.")
+    _refuse_to_destroy(saved, path)
+    if ending == ".parquet":
+        write_table(saved.table.to_batches(ROWS_OF_A_BATCH), saved.table.schema, path)
+    elif ending in TEXT_FORMATS:
+        with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+            file.writelines(TEXT_FORMATS[ending](saved))
+    else:
+        flat = _flattened(saved)
+        write_table(flat.to_batches(ROWS_OF_A_BATCH), flat.schema, path)
+
+
+def _refuse_to_destroy(saved: Saved, path: Path) -> None:
+    own = [saved.folder / name for name in (PATTERNS, RUN, JOURNAL, *DERIVED)]
+    for what, files in ("belongs to the results", own), ("was mined", saved.inputs().values()):
+        for file in files:
+            if os.path.realpath(file) == os.path.realpath(path) or (
+                file.exists() and os.path.exists(path) and file.samefile(path)  # noqa: PTH110
+            ):
+                raise InputError(f"{path} {what}, and would be overwritten. Give another --out.")
+
+
+def _flattened(saved: Saved) -> pa.Table:
+    """The table with its vertices and edges as JSON text."""
+    table = saved.table
+    for name in SHAPE:
+        shapes = saved.records(saved.table.select(SHAPE))
+        column = texts(json.dumps(shape[name], ensure_ascii=False) for shape in shapes)
+        table = table.set_column(table.column_names.index(name), name, column)
+    return table
+
+
+def _json_lines(saved: Saved) -> Iterator[str]:
+    return (json.dumps(record) + "\n" for record in saved.records())
+
+
+def _json(saved: Saved) -> Iterator[str]:
+    yield "["
+    for at, record in enumerate(saved.records()):
+        yield f"{',' if at else ''}\n{json.dumps(record)}"
+    yield "\n]\n"
+
+
+def _lg(saved: Saved) -> Iterator[str]:
+    """Titles follow gSpan's results, `t # NUMBER * SUPPORT`, and the id comes after."""
+
+    @cache
+    def word(label: str | None) -> str:
+        if label is None:
+            return ""
+        if not label or re.search("[\r\n]", label):
+            raise InputError(
+                f"A .lg file can't hold the label {label[:40]!r}: it would be read as another "
+                "pattern. Export .jsonl or .graphml."
+            )
+        return " " + quoted(texts([label]), BLANKS)[0].as_py()
+
+    edge = "d" if saved.directed else "e"
+    for number, row in enumerate(saved.rows()):
+        yield f"t # {number} * {str(row.support).removesuffix('.0')} {row.id}\n"
+        yield from (f"v {v}{word(label)}\n" for v, label in enumerate(row.pattern.labels))
+        yield from (f"{edge} {a} {b}{word(label)}\n" for a, b, label in row.pattern.edges)
+
+
+def _graphml(saved: Saved) -> Iterator[str]:
+    """One graph with a component for each pattern, since most tools read only a file's first.
+
+    Each vertex carries its pattern's row, in which `id` is called `pattern_id`.
+    """
+    keys = {
+        field.name: ("pattern_id" if field.name == "id" else field.name, _graphml_type(field.type))
+        for field in saved.table.schema
+        if not pa.types.is_nested(field.type)
+    }
+    yield '<?xml version="1.0" encoding="UTF-8"?>\n'
+    yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
+    yield '<key id="edge_label" for="edge" attr.name="label" attr.type="string"/>\n'
+    for name, kind in ("label", "string"), *keys.values():
+        yield f'<key id={_attribute(name)} for="node" attr.name={_attribute(name)} '
+        yield f'attr.type="{kind}"/>\n'
+    yield f'<graph id="patterns" edgedefault="{"directed" if saved.directed else "undirected"}">\n'
+    for record in saved.records():
+        pattern = saved.pattern(record)
+        ids = [_attribute(f"{record['id']}.{name}") for name in pattern.names]
+        row = _data((name, record[column]) for column, (name, _) in keys.items())
+        for vertex, label in zip(ids, pattern.labels, strict=True):
+            yield f"<node id={vertex}>{_data([('label', label)])}{row}</node>\n"
+        for a, b, label in pattern.edges:
+            yield f"<edge source={ids[a]} target={ids[b]}>{_data([('edge_label', label)])}</edge>\n"
+    yield "</graph>\n</graphml>\n"
+
+
+def _graphml_type(kind: pa.DataType) -> str:
+    if pa.types.is_boolean(kind):
+        return "boolean"
+    if pa.types.is_integer(kind):
+        return "long"
+    return "double" if pa.types.is_floating(kind) else "string"
+
+
+def _data(values: Iterable[tuple[str, object]]) -> str:
+    return "".join(
+        f"<data key={_key(key)}>{_content(value)}</data>"
+        for key, value in values
+        if value is not None
+    )
+
+
+def _content(value: object) -> str:
+    if isinstance(value, str):
+        return escape(_in_xml(value), {"\r": "&#13;"})
+    return str(value).lower()
+
+
+def _attribute(text: str) -> str:
+    return quoteattr(_in_xml(text))
+
+
+def _in_xml(text: str) -> str:
+    """XML has no way to hold most control characters, so they are spelt out."""
+    return _NOT_IN_XML.sub(lambda match: printable(match[0]), text)
+
+
+_key = cache(_attribute)
+
+TEXT_FORMATS = {".jsonl": _json_lines, ".json": _json, ".lg": _lg, ".graphml": _graphml}
+ENDINGS = (".csv", ".tsv", *TEXT_FORMATS, ".parquet")

@@ -1,0 +1,108 @@
+"""The data of the report's gallery: which patterns it holds, their drawings and their kin."""
+
+import math
+from collections import defaultdict
+from collections.abc import Hashable
+from functools import cache
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from gminer.graph.arrays import to_arrow
+from gminer.patterns.candidates import subpatterns
+from gminer.patterns.canonical import canonical, pattern_id
+from gminer.patterns.pattern import Pattern
+from gminer.report.drawing.captions import shown
+from gminer.report.drawing.svg import Artist
+from gminer.report.examples import Examples
+from gminer.report.saved import Saved
+from gminer.report.terminal import support_text
+from gminer.text import printable
+
+LINES_OF_A_LABEL = 2
+LAYOUTS_ALWAYS, PATTERNS_FOR_A_LAYOUT = 250, 20
+COPIED = ("id", "pattern", "support", "upper", "exact", "undecided", "images")
+
+
+class Gallery:
+    """At most `most` patterns: the best of each size in turn, so that every size is there."""
+
+    def __init__(self, saved: Saved, most: int) -> None:
+        self.saved = saved
+        by_merit = _by_merit(saved)[:most]
+        kept = np.sort(by_merit)
+        self.records = list(saved.records(saved.table.take(to_arrow(kept))))
+        self.rows = [saved.row(record) for record in self.records]
+        self.by_merit: list[int] = np.searchsorted(kept, by_merit).tolist()
+        self.left_out = saved.table.num_rows - len(kept)
+
+    def data(self, examples: Examples) -> dict[str, Any]:
+        """What the page's script reads. Texts that repeat are stored once, and numbered."""
+        patterns = [row.pattern for row in self.rows]
+        effort = LAYOUTS_ALWAYS + len(patterns) // PATTERNS_FOR_A_LAYOUT
+        artist = Artist(patterns, LINES_OF_A_LABEL, effort)
+        pieces, vertices, labels = _numbering(), _numbering(), _numbering()
+        drawings: list[list[int]] = [[]] * len(patterns)
+        for at in self.by_merit:  # the best patterns get the careful layouts
+            drawings[at] = [pieces[piece] for piece in artist.pieces(patterns[at])]
+        occurrences = []
+        for record in self.records:
+            ids, names = examples.get(record["pattern"], ([], None))
+            occurrences.append([vertices[v] for v in zip(ids, names or ids, strict=True)])
+        columns = {
+            **{
+                name: [record.get(name) for record in self.records]
+                for name in (*COPIED, *self.saved.significance)
+            },
+            "bounds": [support_text(row) for row in self.rows],
+            "embeddings": [row.embeddings and f"{row.embeddings:,}" for row in self.rows],
+            "labels": [[labels[label] for label in pattern.labels] for pattern in patterns],
+            "edges": [
+                [n for a, b, label in pattern.edges for n in (a, b, labels[label])]
+                for pattern in patterns
+            ],
+            "drawing": drawings,
+            "parents": self._parents(),
+            "occurrences": occurrences,
+        }
+        for name in self.saved.significance:  # JSON has no infinity
+            columns[name] = [v if v is None or math.isfinite(v) else str(v) for v in columns[name]]
+        return {
+            "columns": columns,
+            "pieces": list(pieces),
+            "names": max((pattern.names for pattern in patterns), key=len, default=()),
+            "vertices": [[printable(text) for text in dict.fromkeys(v)] for v in vertices],
+            "labels": list(labels),
+            "shownLabels": [None if label is None else shown(label) for label in labels],
+            "vertexLabels": [[labels[label], colour] for label, colour in artist.colours.items()],
+            "edgeLabels": [labels[label] for label in artist.edge_captions],
+        }
+
+    def _parents(self) -> list[list[int]]:
+        """For each pattern, those in the gallery that are it with one edge less."""
+        place = {row.id: at for at, row in enumerate(self.rows)}
+        id_of = cache(pattern_id)
+
+        @cache
+        def find(smaller: Pattern) -> int:
+            return place.get(id_of(canonical(smaller)[0]), -1)
+
+        return [
+            sorted({find(found[0]) for found in subpatterns(row.pattern)} - {-1})
+            for row in self.rows
+        ]
+
+
+def _by_merit(saved: Saved) -> np.ndarray:
+    if not saved.table.num_rows:
+        return np.zeros(0, np.int64)
+    sizes = saved.column("n_vertices")
+    order = np.lexsort((-saved.column("support"), sizes))
+    ranks = np.arange(len(order)) - np.searchsorted(sizes[order], sizes[order])
+    return order[np.argsort(ranks, kind="stable")]
+
+
+def _numbering() -> dict[Any, int]:
+    numbers: dict[Hashable, int] = defaultdict(count().__next__)
+    return numbers

@@ -1,0 +1,90 @@
+"""What the top of the report says about a run."""
+
+from pathlib import Path
+from typing import Any
+
+from gminer.config.model import settings_of
+from gminer.config.search import MineOptions
+from gminer.report.progress import duration
+from gminer.report.saved import RunFacts, Saved
+from gminer.report.terminal import NAMES, REASONS, WHY_FRACTIONS, number
+from gminer.text import counted
+
+# A report is passed around, so it names files but no folders, and no addresses.
+UNSHOWN = ("graph", "out", "overwrite", "json", "jobs", "scheduler")
+UNDECIDED = {
+    "undecided": "For some patterns a solver met its limit, with bounds on both sides of the "
+    "threshold. They are marked undecided.",
+    "tau": "Some patterns hit τ and stayed below the threshold, so they and what grows from them "
+    "may be missing.",
+}
+
+
+def overview(saved: Saved, left_out: int, without_examples: int, in_haste: bool) -> dict[str, Any]:
+    facts, total = saved.facts, saved.table.num_rows
+    measure = str(facts.options.get("measure", "nu"))
+    source = facts.options.get("graph")
+    tiles = [
+        (f"{total:,}", "pattern" if total == 1 else "patterns"),
+        (number(facts.threshold), f"threshold of {NAMES.get(measure, measure)}"),
+    ]
+    if isinstance(facts.graph.get("vertices"), int) and isinstance(facts.graph.get("edges"), int):
+        kind = "directed edges" if saved.directed else "edges"
+        tiles += (f"{facts.graph['vertices']:,}", "vertices"), (f"{facts.graph['edges']:,}", kind)
+    notes = []
+    if left_out:
+        cure = "gminer report DIR writes a fuller page, and " if in_haste else ""
+        notes.append(
+            f"This page holds {total - left_out:,} of the {total:,} patterns: the best-supported "
+            f"of each size. The other {left_out:,} are left out, also as parents and children; "
+            f"{cure}gminer show DIR and gminer export DIR give them all."
+        )
+    if without_examples:
+        notes.append(
+            f"There are no example occurrences for {counted(without_examples, 'pattern')}."
+        )
+    return {
+        "title": Path(source).name if isinstance(source, str) and source != "-" else "a graph",
+        "measure": NAMES.get(measure, measure),
+        "meaning": WHY_FRACTIONS if measure == "nu" else "",
+        "incomplete": why_incomplete(facts),
+        "tiles": [*tiles, (duration(facts.seconds), "to mine")],
+        "options": _options(facts.options),
+        "levels": facts.levels,
+        "widest": max([1, *(level.candidates for level in facts.levels)]),
+        "total": total,
+        "notes": notes,
+        "version": facts.version,
+        "checksum": facts.checksum[:12],
+    }
+
+
+def why_incomplete(facts: RunFacts) -> str:
+    """Say what may be missing from a run, or nothing if it is complete."""
+    if facts.complete:
+        return ""
+    if facts.stopped in UNDECIDED:
+        return UNDECIDED[facts.stopped]
+    reason = REASONS.get(facts.stopped or "", f"Stopped: {facts.stopped}.")
+    if not facts.complete_to:
+        return f"{reason} Patterns of any size may be missing."
+    size = counted(facts.complete_to, "vertex", "vertices")
+    return f"{reason} Patterns of up to {size} are all there; larger ones may be missing."
+
+
+def _options(options: dict[str, Any]) -> list[str]:
+    """The flags that differ from their defaults."""
+    flags = []
+    for name, setting in settings_of(MineOptions).items():
+        value = options.get(name)
+        if name in UNSHOWN or value in (None, [], setting.default):
+            continue
+        if isinstance(value, bool):
+            flags.append(setting.flag if value else setting.off)
+        elif setting.metavar.startswith("FILE"):
+            flags.append(f"{setting.flag} {Path(str(value)).name}")
+        else:
+            flags += [
+                f"{setting.flag} {v}" for v in (value if isinstance(value, list) else [value])
+            ]
+    return flags
