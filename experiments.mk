@@ -23,6 +23,7 @@ run_flags := $(if $(JOBS),--jobs $(JOBS)) $(if $(TIME_LIMIT),--time-limit $(TIME
 
 # All the goals of one call share a table.
 facebook dblp barabasi experiments: experiments-table
+	@:
 
 experiments-table: $(chosen:%=$(RUNS)/%.complete)
 	$(if $(chosen),,$(error ONLY names none of: $(asked)))

@@ -25,7 +25,7 @@ _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, "
 
 
 def read_sample(social_graph: Path, properties: Path, label_column: int) -> Graph:
-    """Return every sampled user and the edges between them. Column 1 of the properties is the id."""
+    """Return every sampled user and the edges between them. The id is column 1."""
     users: dict[str, int] = {}
     for number, line in _lines(social_graph):
         words = line.split()

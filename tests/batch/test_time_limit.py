@@ -1,0 +1,64 @@
+"""--time-limit ends work that would not end by itself, and claims nothing that isn't proved."""
+
+import json
+from itertools import combinations
+
+import pytest
+from batch_runs import GRAPH, OPTIONS, mine_into, saved_rows, saved_run, unbroken
+
+import gminer
+from gminer.cli import exit_status
+from gminer.mining.executor import Executor
+
+
+@pytest.fixture
+def clique_file(tmp_path):
+    (tmp_path / "clique.txt").write_text(
+        "".join(f"{a} {b}\n" for a, b in combinations(range(90), 2))
+    )
+    return str(tmp_path / "clique.txt")
+
+
+def test_support_stops_inside_one_pattern_with_its_bounds(clique_file, capsys):
+    path = " -- ".join("abcdefghi")  # 10^17 images to count
+    assert gminer.support(clique_file, path, tau=100).support == 10  # which loads the kernels
+    flags = "--tau", "100", "--count", "--json", "--time-limit", "1s"
+    assert exit_status(["support", path, "--graph", clique_file, *flags]) == 3
+    row = json.loads(capsys.readouterr().out)
+    assert row["support"] <= 10 <= row["upper"] and row["images"] is None
+
+
+def test_mine_stops_with_status_3_and_an_incomplete_folder(clique_file, gminer_command, tmp_path):
+    limits = "--max-vertices", "all", "--time-limit", "1s"
+    done = gminer_command("mine", clique_file, "--minsup", 2, *limits, "--out", "out", timeout=120)
+    run = saved_run(tmp_path / "out")
+    assert (done.returncode, run["complete"], run["stopped"]) == (3, False, "time limit")
+    # Every pattern is frequent here, so none that was cut off has been counted as infrequent.
+    assert all(level["frequent"] == level["candidates"] for level in run["levels"])
+    assert len(saved_rows(tmp_path / "out")) == sum(level["frequent"] for level in run["levels"])
+
+
+def test_a_run_in_many_short_sittings_gives_the_unbroken_rows(tmp_path, monkeypatch):
+    expected, submit = unbroken().to_pylist(), Executor._submit
+    sent = 0
+
+    def run_out_of_time(executor, function, tasks):
+        nonlocal sent
+        sent += len(tasks)
+        if sent > 700:
+            executor.deadline = 0
+        return submit(executor, function, tasks)
+
+    monkeypatch.setattr(Executor, "_submit", run_out_of_time)
+    sittings = 0
+    while (summary := mine_into(tmp_path).summary).stopped == "time limit":
+        sittings, sent = sittings + 1, 0
+        rows = saved_rows(tmp_path)
+        assert rows == expected[: len(rows)] and sittings < 100
+        assert len(rows) >= sum(row["n_vertices"] <= summary.complete_to for row in expected)
+    assert sittings and summary.complete and saved_rows(tmp_path) == expected
+
+
+def test_the_api_warns_of_the_time_limit():
+    with pytest.warns(gminer.IncompleteWarning, match=r"\(time limit\)\.$"):
+        assert not gminer.mine(GRAPH, time_limit="0.000001s", **OPTIONS).complete
