@@ -16,7 +16,6 @@ from gminer.errors import IncompleteWarning, InputError, suggest
 from gminer.files import replacing
 from gminer.graph.model import Graph
 from gminer.patterns.files import located, read_patterns
-from gminer.patterns.spellings import RESULT_FIELDS, SHAPE_KEYS
 from gminer.report.overview import why_incomplete
 from gminer.report.rows import Row
 from gminer.report.saved import Saved
@@ -81,7 +80,7 @@ class SavedResult(Sequence[Row]):
     def pattern_file(self, id: str) -> dict[str, Any]:
         """Return a row as a pattern file, which names the run's graph if it is still there."""
         saved = self._saved
-        row = {k: v for k, v in saved.find(id).items() if k in (*RESULT_FIELDS, *SHAPE_KEYS)}
+        row = saved.row(saved.find(id)).to_dict()
         options, inputs = saved.graph_options(), saved.inputs()
         flags = saved.measure_flags()
         if "graph" in inputs and ("labels" in inputs or "labels" not in options):
@@ -105,21 +104,21 @@ class SavedResult(Sequence[Row]):
         lacks: name it and its labels file if they have moved, or give a Graph.
         """
         from gminer.report import examples
-        from gminer.report.html import MOST_PATTERNS, write_page
+        from gminer.report.html import ON_REQUEST, write_page
 
         saved, self.notes = self._saved, []
         if graph is not None:
-            return write_page(saved, self._read_graph(graph, labels))
+            return write_page(saved, self._read_graph(graph, labels), ON_REQUEST)
         if labels is not None:
             raise InputError("--labels goes with --graph. Give both.")
-        if len(examples.load(saved)) < min(len(self), MOST_PATTERNS):
+        if len(examples.load(saved)) < min(len(self), ON_REQUEST.patterns):
             if (original := self._original_graph()) is not None:
-                return write_page(saved, original)
+                return write_page(saved, original, ON_REQUEST)
             self.notes.append(
                 "Some patterns have no example occurrences, and the graph has moved or changed. "
                 "To add them, give it with --graph FILE."
             )
-        return write_page(saved, None)
+        return write_page(saved, None, ON_REQUEST)
 
     def _original_graph(self) -> Graph | None:
         from gminer.report.folder import checksum

@@ -48,9 +48,9 @@ class Gallery:
             drawings[at] = [pieces[piece] for piece in artist.pieces(patterns[at])]
         occurrences = []
         for record in self.records:
-            ids, names = examples.get(record["pattern"], ([], None))
+            ids, names = examples.get(record["pattern"], ([], []))
             occurrences.append([vertices[v] for v in zip(ids, names or ids, strict=True)])
-        columns = {
+        columns: dict[str, list[Any]] = {
             **{
                 name: [record.get(name) for record in self.records]
                 for name in (*COPIED, *self.saved.significance)

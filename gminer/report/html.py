@@ -5,6 +5,7 @@ import hashlib
 import json
 from importlib.resources import files
 from pathlib import Path
+from typing import NamedTuple
 
 import jinja2
 
@@ -12,34 +13,48 @@ from gminer.errors import InputError
 from gminer.files import replacing
 from gminer.graph.model import Graph
 from gminer.report import examples
+from gminer.report.examples import Examples
 from gminer.report.folder import checksum
 from gminer.report.gallery import Gallery
 from gminer.report.overview import overview
 from gminer.report.saved import REPORT, Saved
 from gminer.text import printable
+from gminer.work import Meter
 
-MOST_PATTERNS = 25_000
-STEPS_ALWAYS, STEPS_FOR_A_PATTERN = 60_000_000, 40_000  # of the search for examples
 
-# A run that is told to stop must end within two seconds, its report included.
-STOPPED_IN_HASTE = ("interrupted", "time limit")
-MOST_PATTERNS_IN_HASTE, STEPS_IN_HASTE = 1000, 15_000_000
+class Effort(NamedTuple):
+    """How many patterns a page holds, and the counted work of the search for their examples."""
+
+    patterns: int
+    steps: int  # in all, beside `STEPS_FOR_A_PATTERN` for each that needs examples
+    steps_of_a_pattern: int
+
+
+STEPS_FOR_A_PATTERN = 40_000
+AFTER_A_RUN = Effort(25_000, 60_000_000, 4_000_000)
+ON_REQUEST = Effort(25_000, 2_000_000_000, 100_000_000)
+IN_HASTE = Effort(500, 5_000_000, 2_000_000)  # a run that is told to stop must end within 2 s
 
 
 def write_report(folder: Path, graph: Graph | None = None) -> Path:
-    """Write the report of the run that has just ended, and return its path.
+    """Write the report of a run that has just ended, and return its path.
 
     With the graph, example occurrences are sought and stored. Without it, stored ones are used.
     """
     saved = Saved(folder)
-    return write_page(saved, graph, graph is not None and saved.facts.stopped in STOPPED_IN_HASTE)
+    in_haste = graph is not None and saved.facts.stopped in ("interrupted", "time limit")
+    if in_haste and not examples.can_search_at_once():
+        graph = None
+    return write_page(saved, graph, IN_HASTE if in_haste else AFTER_A_RUN)
 
 
-def write_page(saved: Saved, graph: Graph | None, in_haste: bool = False) -> Path:
-    gallery = Gallery(saved, MOST_PATTERNS_IN_HASTE if in_haste else MOST_PATTERNS)
-    found = examples.load(saved) if graph is None else _seek(gallery, graph, in_haste)
+def write_page(saved: Saved, graph: Graph | None, effort: Effort) -> Path:
+    gallery, found = Gallery(saved, effort.patterns), examples.load(saved)
+    if graph is not None:
+        found |= _seek(gallery, graph, found, effort)
+        examples.store(saved, found)
     missing = sum(record["pattern"] not in found for record in gallery.records)
-    facts = overview(saved, gallery.left_out, missing, in_haste)
+    facts = overview(saved, gallery.left_out, missing, effort.patterns < ON_REQUEST.patterns)
     data = gallery.data(found) | {
         "measure": facts["measure"],
         "scores": saved.significance,
@@ -67,22 +82,21 @@ def write_page(saved: Saved, graph: Graph | None, in_haste: bool = False) -> Pat
     return saved.folder / REPORT
 
 
-def _seek(gallery: Gallery, graph: Graph, in_haste: bool) -> examples.Examples:
+def _seek(gallery: Gallery, graph: Graph, known: Examples, effort: Effort) -> Examples:
     saved = gallery.saved
     if checksum(graph) != saved.facts.checksum:
         raise InputError(
             f"This is not the graph that {saved.folder} was mined from. "
             "Give that graph, with the same labels and options."
         )
-    if in_haste and not examples.can_search_at_once():
-        return examples.load(saved)
-    steps = STEPS_IN_HASTE if in_haste else STEPS_ALWAYS + STEPS_FOR_A_PATTERN * len(gallery.rows)
-    patterns = (
-        (gallery.records[at]["pattern"], gallery.rows[at].pattern) for at in gallery.by_merit
-    )
-    found = examples.search(graph, patterns, bool(saved.facts.options.get("induced")), steps)
-    examples.store(saved, found)
-    return found
+    wanted = {
+        notation: gallery.rows[at].pattern
+        for at in gallery.by_merit
+        if (notation := gallery.records[at]["pattern"]) not in known
+    }
+    meter = Meter(limit=effort.steps + STEPS_FOR_A_PATTERN * len(wanted))
+    induced = bool(saved.facts.options.get("induced"))
+    return examples.search(graph, wanted, induced, meter, effort.steps_of_a_pattern)
 
 
 def _asset(name: str) -> str:

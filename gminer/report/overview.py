@@ -41,12 +41,13 @@ def overview(saved: Saved, left_out: int, without_examples: int, in_haste: bool)
         )
     if without_examples:
         notes.append(
-            f"There are no example occurrences for {counted(without_examples, 'pattern')}."
+            f"{counted(without_examples, 'pattern has', 'patterns have')} no example occurrences "
+            "here. gminer report DIR seeks more, if it can read the graph."
         )
     return {
         "title": Path(source).name if isinstance(source, str) and source != "-" else "a graph",
         "measure": NAMES.get(measure, measure),
-        "meaning": WHY_FRACTIONS if measure == "nu" else "",
+        "meaning": "" if saved.measure_flags() else WHY_FRACTIONS,
         "incomplete": why_incomplete(facts),
         "tiles": [*tiles, (duration(facts.seconds), "to mine")],
         "options": _options(facts.options),

@@ -4,7 +4,7 @@ import json
 import os
 import shlex
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -18,12 +18,12 @@ from gminer.config.graph import GraphOptions
 from gminer.config.measure import MeasureOptions
 from gminer.config.model import settings_of
 from gminer.errors import InputError
-from gminer.files import read_text
+from gminer.files import PARTIAL, read_text
 from gminer.graph.arrays import to_numpy
 from gminer.patterns.notation import from_text
 from gminer.patterns.pattern import Pattern
-from gminer.report.folder import DERIVED, FORMAT, JOURNAL, PATTERNS, RUN
-from gminer.report.rows import Row, Significance
+from gminer.report.folder import DERIVED, FORMAT, JOURNAL, PATTERNS, RUN, _lock
+from gminer.report.rows import SCHEMA, Row, Significance
 
 REPORT, EXAMPLES = DERIVED
 MAX_RUN_BYTES = 256 << 20
@@ -55,6 +55,7 @@ class RunFacts(msgspec.Struct):
     seconds: float
     levels: list[Level]
     graph: dict[str, Any] = {}
+    patterns: int | None = None
 
 
 class Saved:
@@ -67,11 +68,7 @@ class Saved:
             self.facts = msgspec.convert(self.run, RunFacts)
         with _damage(self.folder, PATTERNS), pq.ParquetFile(self.folder / PATTERNS) as file:
             self.table = file.read()
-            for name in COLUMNS:
-                if name not in self.table.column_names:
-                    raise ValueError(f"it has no column {name}")
-                if name in NEVER_NULL and self.table[name].null_count:
-                    raise ValueError(f"its column {name} has gaps")
+            _check_table(self.table, self.facts)
 
     @cached_property
     def directed(self) -> bool:
@@ -186,9 +183,29 @@ def _read_run(folder: Path) -> dict[str, Any]:
             f"{folder} has format {run['format']}, and this gminer reads up to {FORMAT}. "
             "Upgrade gminer."
         )
-    if run.get("stopped") == "unfinished":
+    if run.get("stopped") == "unfinished" or _is_being_written(folder):
         raise _unfinished(folder)
     return run
+
+
+def _check_table(table: pa.Table, facts: RunFacts) -> None:
+    for name in COLUMNS:
+        if name not in table.column_names:
+            raise ValueError(f"it has no column {name}")
+        if table[name].type != SCHEMA.field(name).type:
+            raise ValueError(f"its column {name} holds {table[name].type}")
+        if name in NEVER_NULL and table[name].null_count:
+            raise ValueError(f"its column {name} has gaps")
+    if facts.complete and facts.patterns not in (None, table.num_rows):
+        raise ValueError(f"it has {table.num_rows:,} rows, and the run found {facts.patterns:,}")
+
+
+def _is_being_written(folder: Path) -> bool:
+    """A run that carries on leaves the earlier results in place, and so does its death."""
+    if (folder / f"{PARTIAL}{PATTERNS}").exists():
+        with suppress(OSError), (folder / JOURNAL).open("rb") as journal:
+            return not _lock(journal)
+    return False
 
 
 def _unfinished(folder: Path) -> InputError:

@@ -12,7 +12,7 @@ from igraph import GraphBase
 Pairs = tuple[tuple[int, int], ...]
 Points = list[complex]
 
-MOST_PAIRS_OF_A_VERTEX = 2.2  # springs make a knot of anything denser
+MOST_PAIRS_OF_A_VERTEX = 2.25  # springs make a knot of anything denser
 SPRING_MOVES = 25  # for each vertex
 GRAZING = 0.3  # a vertex this near to an edge seems to lie on it
 
@@ -27,7 +27,8 @@ def arrangements(size: int, pairs: Pairs) -> list[Points]:
         bushy = graph.maxdegree() > 4
         return [layers, _turned(layers), *([_springs(graph, ring(size, pairs))] if bushy else [])]
     circle = ring(size, pairs)
-    if graph.maxdegree() == 2 or len(pairs) > MOST_PAIRS_OF_A_VERTEX * size:
+    is_dense = len(pairs) >= min(MOST_PAIRS_OF_A_VERTEX * size, math.comb(size, 2))
+    if graph.maxdegree() == 2 or is_dense:
         return [circle]
     springs = _springs(graph, circle)
     if _clutter(circle, pairs) < _clutter(springs, pairs):

@@ -1,5 +1,6 @@
 """Arrangements spread out in pixels, until boxes touch neither each other nor others' edges."""
 
+import math
 from itertools import combinations
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from gminer.report.drawing.layout import Pairs, Points, distance_to_edge
 
 EDGE_LENGTH = 30  # what shows of a level edge that has no label
 EDGE_HEIGHT = 26
+SHORTEST_EDGE = 22  # enough for an arrow and some of its shaft
 CLEARANCE = 5
 FRAME = complex(250, 170)  # the proportions of a card in the gallery
 LOYALTY = 1.12  # a later arrangement must fit this much better than the one before
@@ -45,7 +47,7 @@ def spread_out(points: Points, pairs: Pairs, room: Room) -> Points:
     down = box.imag + EDGE_HEIGHT + 1.4 * tag.imag + (bundle - 1) * max(tag.imag, 8)
     down = max(down, 0.42 * across) if box.real > box.imag else max(across, down)
     points = [complex(point.real * across, point.imag * down) for point in points]
-    factor = min(_crowding(points, pairs, box), MOST_SPREAD)
+    factor = min(_crowding(points, pairs, room), MOST_SPREAD)
     return [complex(round(p.real * factor), round(p.imag * factor)) for p in points]
 
 
@@ -54,12 +56,15 @@ def extent(points: Points) -> tuple[complex, complex]:
     return complex(min(xs), min(ys)), complex(max(xs), max(ys))
 
 
-def _crowding(points: Points, pairs: Pairs, box: complex) -> float:
+def _crowding(points: Points, pairs: Pairs, room: Room) -> float:
     """The factor, at least 1, by which the points must move apart."""
+    box, reach = room.box, room.box + room.tag + SHORTEST_EDGE * (1 + 1j)
+    sides = [points[a] - points[b] for a, b in pairs]
+    gaps = [math.hypot(side.real / reach.real, side.imag / reach.imag) for side in sides]
     # In these units a box and its clearance is a square of side 1.
     width, height = box.real + 2 * CLEARANCE, box.imag + 2 * CLEARANCE
     points = [complex(point.real / width, point.imag / height) for point in points]
-    gaps = [max(abs((a - b).real), abs((a - b).imag)) for a, b in combinations(points, 2)]
+    gaps += [max(abs((a - b).real), abs((a - b).imag)) for a, b in combinations(points, 2)]
     gaps += [
         distance_to_edge(point, points[a], points[b]) / 0.6
         for a, b in pairs

@@ -4,6 +4,7 @@ A drawing is a list of pieces of markup that many drawings have in common. The r
 piece once, and its script does no more than join them.
 """
 
+import colorsys
 import math
 from collections import Counter
 from collections.abc import Iterable
@@ -19,7 +20,7 @@ from gminer.report.drawing.edges import CORNER, INK, curves, edge_markup, tag_pl
 from gminer.report.drawing.layout import Pairs, Points
 from gminer.report.drawing.spacing import Room, best_fit, extent, spread_out
 
-# Light enough for dark text. They go round again where there are more labels.
+# Light enough for dark text.
 COLOURS = (
     *("#a9d3f5", "#ffcf87", "#a3e0c6", "#f5bbd7", "#f4ee9a", "#c9c2f2"),
     *("#f7b39b", "#d5dae0", "#c8e39b", "#9be3ea", "#dfc4a5", "#e9cff5"),
@@ -54,9 +55,7 @@ class Artist:
             edge_labels.update([edge[2] for edge in pattern.edges])
         self.vertex_captions = captions(_named(vertex_labels), most_lines)
         self.edge_captions = captions(_named(edge_labels), most_lines)
-        self.colours = {
-            label: COLOURS[at % len(COLOURS)] for at, label in enumerate(self.vertex_captions)
-        }
+        self.colours = {label: _colour(at) for at, label in enumerate(self.vertex_captions)}
         self._effort = effort
         self._skeleton, self._points = cache(self._make_skeleton), cache(self._make_points)
         self._arrangements, self._ring = cache(layout.arrangements), cache(_ring)
@@ -92,10 +91,7 @@ class Artist:
     ) -> Skeleton:
         bundles = Counter([(a, b) if a < b else (b, a) for a, b in ends])
         room = Room(box, tag, max(bundles.values(), default=1))
-        # Through the canonical form, a shape looks the same whatever its labels and arrows.
-        shape, place = canonical(Pattern((None,) * size, tuple([(*p, None) for p in bundles])))
-        placed = self._points(size, tuple([edge[:2] for edge in shape.edges]), room)
-        points = [placed[at] for at in place]
+        points = self._place(size, tuple(sorted(bundles)), room)
         edges = curves(points, ends, room)
         tags = tag_places(edges, points, room) if tag else []
         low, high = extent(points)
@@ -107,6 +103,15 @@ class Artist:
             [*map(_group_at, tags)],
             [*map(_group_at, points)],
         )
+
+    def _place(self, size: int, pairs: Pairs, room: Room) -> Points:
+        """A shape looks the same whatever its labels and arrows, and reads from the left."""
+        if len(pairs) < size:
+            return self._points(size, pairs, room)
+        shape, place = canonical(Pattern((None,) * size, tuple([(*p, None) for p in pairs])))
+        placed = self._points(size, tuple([edge[:2] for edge in shape.edges]), room)
+        points = [placed[at] for at in place]
+        return points if points[0].real <= points[-1].real else [-p.conjugate() for p in points]
 
     def _make_points(self, size: int, pairs: Pairs, room: Room) -> Points:
         self._effort -= 1
@@ -131,6 +136,14 @@ def to_svg(pattern: Pattern) -> str:
     """Return a whole SVG file, whose title is the pattern's notation."""
     root, size, *rest = Artist([pattern], LINES_OF_A_FILE).pieces(pattern)
     return "".join([root, size, f"<title>{escaped(to_text(pattern))}</title>", *rest, "\n"])
+
+
+def _colour(number: int) -> str:
+    """Beyond the chosen colours, hues go round by the golden angle."""
+    if number < len(COLOURS):
+        return COLOURS[number]
+    shades = colorsys.hls_to_rgb(number * 0.381966 % 1, 0.74 + 0.06 * (number % 3), 0.62)
+    return "#" + bytes(round(255 * shade) for shade in shades).hex()
 
 
 def _root(low: complex, high: complex) -> tuple[str, str]:

@@ -19,7 +19,8 @@ const SCORES = {
 const size = (at) => column.labels[at].length;
 const edgeCount = (at) => column.edges[at].length / 3;
 const hasEdgeLabel = (at, label) => column.edges[at].some((n, i) => i % 3 === 2 && n === label);
-const number = (value) => value.toLocaleString("en-US", { maximumFractionDigits: 6 });
+const number = (value, roundingMode) =>
+  value.toLocaleString("en-US", { maximumFractionDigits: 6, roundingMode });
 const counted = (n, one, many = one + "s") => `${number(n)} ${n === 1 ? one : many}`;
 const sizeText = (at) =>
   `${counted(size(at), "vertex", "vertices")}, ${counted(edgeCount(at), "edge")}`;
@@ -147,8 +148,10 @@ function setUpGallery() {
   const labelText = (label) => data.shownLabels[label];
   offer("size", distinct(size), String);
   offer("edges", distinct(edgeCount), String);
-  offer("label", data.vertexLabels.map(([label]) => label), labelText);
-  offer("edge-label", data.edgeLabels, labelText);
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  const byText = (a, b) => compare(labelText(a), labelText(b));
+  offer("label", data.vertexLabels.map(([label]) => label).sort(byText), labelText);
+  offer("edge-label", data.edgeLabels.sort(byText), labelText);
   for (const [name, [text]] of orders) $("sort").add(new Option(text, name));
   if (data.vertexLabels.length <= LABELS_OF_THE_LEGEND) {
     for (const [label, colour] of data.vertexLabels) {
@@ -190,8 +193,8 @@ function showFacts(at) {
   const state = column.undecided[at] ? " (undecided)" : column.exact[at] ? " (exact)" : "";
   const facts = [
     [`Support (${data.measure})`, column.bounds[at] + state],
-    ["Lower bound", number(column.support[at])],
-    ["Upper bound", upper === null ? "not sought" : number(upper)],
+    ["Lower bound", number(column.support[at], "floor")],
+    ["Upper bound", upper === null ? "not sought" : number(upper, "ceil")],
     ["Images", images === null ? "not counted" : number(images)],
     ["Embeddings", column.embeddings[at] ?? "not counted"],
     ["Size", sizeText(at)],
@@ -222,7 +225,7 @@ function showOccurrences(at) {
 }
 
 function showKin(id, title, meaning, patterns) {
-  const hint = `${number(patterns.length)} on this page with one edge ${meaning}`;
+  const hint = `with one edge ${meaning}: ${number(patterns.length)} in this report`;
   $(`${id}-title`).replaceChildren(title, make("span", { className: "hint" }, hint));
   fill($(id), $(`more-${id}`), sorted(patterns, "support"), KIN_OF_A_PAGE);
 }
