@@ -4,26 +4,22 @@ Images are rows of vertex ranks, with a column for each vertex of the pattern.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
 from gminer.matching.index import NOT_INDUCED, Index
-from gminer.matching.kernels import reorder
 from gminer.matching.kernels.adjacency import set_sizes
 from gminer.matching.kernels.backtrack import Space
 from gminer.matching.kernels.cycle import (
     LIST,
-    RAISE,
     ROUND_END,
     TAKE,
-    TURN,
-    WAITING,
     Roots,
     Rule,
     cycle,
     make_roots,
 )
+from gminer.matching.kernels.lookahead import NO_LOOKAHEAD
 from gminer.matching.kernels.plan import Plan, make_plan, twin_order
 from gminer.patterns.canonical import orbits, symmetry_order
 from gminer.patterns.pattern import Pattern
@@ -32,14 +28,6 @@ from gminer.work import UNLIMITED, Meter
 NO_PRICES = np.zeros(0)
 LARGEST_BATCH = 1 << 20  # a pass stops here if τ is higher, and the next one goes on
 STEPS_OF_A_TURN = 2000  # so that one hard root doesn't hold up the many easy ones
-
-
-class Pricing(NamedTuple):
-    """The outcome of looking for images that cost less than a limit."""
-
-    cheap: np.ndarray  # some of those images
-    prices: np.ndarray  # raised so that no image at all costs less than the limit
-    surcharge: float  # the part of that rise which stands for roots whose search was cut short
 
 
 class Matcher:
@@ -63,12 +51,19 @@ class Matcher:
 
     def space(self, domains: np.ndarray) -> Space:
         return Space(
-            self.adjacency, domains, NO_PRICES, NO_PRICES, 1.0, self.meter.stop.flag, self.induced
+            self.adjacency,
+            domains,
+            NO_PRICES,
+            NO_PRICES,
+            1.0,
+            NO_LOOKAHEAD,
+            self.meter.stop.flag,
+            self.induced,
         )
 
     def passes(self, most: int = UNLIMITED) -> Iterator[np.ndarray]:
         """Yield each image once, τ to a pass. Every root gives one before any gives a second."""
-        return self._passes(self.space(self.domains), *self._listing(), LIST, UNLIMITED, most)
+        return self.run_passes(self.space(self.domains), *self._listing(), LIST, UNLIMITED, most)
 
     def all_images(self) -> np.ndarray | None:
         """Return the images if there are at most τ."""
@@ -89,48 +84,7 @@ class Matcher:
         plan = make_plan(self.links, twin_order(self.links, self.orbit, root), self.sizes, root)
         roots = make_roots(self.domains, root, self.sizes[root], UNLIMITED)
         space = self.space(self.domains.copy())
-        return self._joined(list(self._passes(space, plan, roots, TAKE, STEPS_OF_A_TURN, enough)))
-
-    def price(self, prices: np.ndarray, limit: float, room: int, steps: int) -> Pricing:
-        """Find images that cost less than `limit`, keep up to `room`, and stop after `steps`.
-
-        Each image is sought from its cheapest vertex, with one plan for each orbit.
-        """
-        k, bits = self.pattern.n_vertices, self.index.n_vertices.bit_length()
-        anywhere = np.bitwise_or.reduce(self.domains, keepdims=True)
-        tags = np.sort(reorder.price_tags(anywhere, prices, limit, bits))
-        order = tags & ((1 << bits) - 1)
-        floors = (tags - order) / (1 << 62)
-        adjacency, domains, links = reorder.reorder(self.adjacency, self.domains, self.links, order)
-        self.meter.charge(3 * len(adjacency.neighbours) + 5 * k * len(order))
-        space = Space(
-            adjacency,
-            domains,
-            prices[order],
-            floors,
-            limit,
-            self.meter.stop.flag,
-            self.induced._replace(rank=order),
-        )
-        sizes, dear = set_sizes(domains), int(np.searchsorted(floors, limit / k))
-        batches, surcharge = [], 0.0
-        root_roles = np.unique(self.orbit).tolist()
-        for role in root_roles:
-            lower = twin_order(links, self.orbit, role) | 1 << role
-            roots = make_roots(domains, role, sizes[role], dear)
-            plan = make_plan(links, lower, sizes, role)
-            with self.meter.at_most(steps // len(root_roles)):
-                for batch in self._passes(space, plan, roots, RAISE, STEPS_OF_A_TURN):
-                    batches.append(order[batch[:room]].astype(np.int32))
-                    room -= len(batches[-1])
-            # Whatever an unfinished root has left, its other vertices cost no less than its floor.
-            left = _unfinished(roots)
-            rise = np.maximum(limit - (k - 1) * floors[left] - space.prices[left], 0)
-            space.prices[left] += rise
-            surcharge += rise.sum()
-        raised = prices.copy()
-        raised[order] = space.prices
-        return Pricing(self._joined(batches), raised, surcharge)
+        return self.joined(list(self.run_passes(space, plan, roots, TAKE, STEPS_OF_A_TURN, enough)))
 
     def _listing(self) -> tuple[Plan, Roots]:
         degrees = self.pattern.degrees()
@@ -148,7 +102,7 @@ class Matcher:
         self.meter.charge(steps)
         return count
 
-    def _passes(
+    def run_passes(
         self,
         space: Space,
         plan: Plan,
@@ -157,21 +111,15 @@ class Matcher:
         patience: int,
         most: int = UNLIMITED,
     ) -> Iterator[np.ndarray]:
+        """Yield the images of one cyclic pass after another, up to `most` in all."""
         while roots.queue[ROUND_END] and most:
             images = np.empty((min(self.tau, most, LARGEST_BATCH), len(plan.role)), np.int32)
             rule = Rule(action, 1, patience, len(images), self.meter.left)
             count, steps = cycle(space, plan, roots, rule, images)
             most -= count
             if count:
-                self.meter.steps += steps
                 yield images[:count]
-                steps = 0
             self.meter.charge(steps)
 
-    def _joined(self, batches: list[np.ndarray]) -> np.ndarray:
+    def joined(self, batches: list[np.ndarray]) -> np.ndarray:
         return np.concatenate([np.empty((0, self.pattern.n_vertices), np.int32), *batches])
-
-
-def _unfinished(roots: Roots) -> np.ndarray:
-    vertices, queue = roots.cursors[:, 0], roots.queue
-    return np.concatenate((vertices[: queue[WAITING]], vertices[queue[TURN] : queue[ROUND_END]]))

@@ -12,6 +12,7 @@ import numpy as np
 
 from gminer.matching.kernels.adjacency import set_sizes
 from gminer.matching.matcher import Matcher
+from gminer.matching.pricing import price
 from gminer.measures.bounds import EXACT, NEAR, Bounds, Goal, Packing
 from gminer.measures.columns import Columns
 from gminer.measures.kernels.ascent import costs
@@ -102,7 +103,7 @@ class _Proof:
     def _price(self, solution: Solution, limit: float, has_risen: bool) -> None:
         """Add images that cost less than `limit` to the columns, and take the resulting cover."""
         room = max(self.matcher.tau, COLUMNS_ALWAYS_AFFORDABLE) + self.n
-        pricing = self.matcher.price(solution.prices, limit, room, self.pricing_steps)
+        pricing = price(self.matcher, solution.prices, limit, room, self.pricing_steps)
         cover = np.minimum(pricing.prices / limit, 1)
         self._offer_cover(float(cover.sum()), cover.copy)
         if 2 * pricing.surcharge > cover.sum() - self.bounds.lower:

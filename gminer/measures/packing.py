@@ -17,7 +17,7 @@ from gminer.work import Meter
 
 SMALL = 64  # columns
 TIGHT = 1e-6  # a gap for which a small LP goes to CBC, and a modest one is polished
-MODEST = 50_000  # entries
+MODEST = 10_000  # entries
 ROUNDING = 1e-12  # no gap is expected to close further
 STEPS_OF_A_VISIT = 2
 

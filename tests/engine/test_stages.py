@@ -17,6 +17,7 @@ import gminer
 from gminer.graph.generate import barabasi
 from gminer.matching import index
 from gminer.matching.matcher import Matcher
+from gminer.matching.pricing import price
 from gminer.measures import packing
 from gminer.measures.columns import Columns
 from gminer.patterns.notation import from_text
@@ -149,6 +150,7 @@ def test_keys_that_share_a_slot_give_the_same_answers(monkeypatch):
 @pytest.mark.parametrize("seed", range(12))
 def test_searches_that_are_cut_short_still_give_true_bounds(monkeypatch, seed):
     monkeypatch.setattr("gminer.matching.matcher.STEPS_OF_A_TURN", 1)
+    monkeypatch.setattr("gminer.matching.pricing.STEPS_OF_A_TURN", 1)
     graph = brute.random_graph(seed, 9, 24)
     pattern = (
         [None] * 5,
@@ -161,7 +163,7 @@ def test_searches_that_are_cut_short_still_give_true_bounds(monkeypatch, seed):
 
     search = Matcher(row.query.index, row.pattern, 2, Meter())
     prices = np.random.default_rng(seed).uniform(0, 0.25, 9)
-    pricing = search.price(prices, 0.9, room=1, steps=40)
+    pricing = price(search, prices, 0.9, room=1, steps=40)
     assert pricing.surcharge > 0
     raised = pricing.prices[search.index.rank_of]
     assert min(raised[list(vertices)].sum() for vertices, _ in images) >= 0.9 - 1e-12

@@ -12,6 +12,7 @@ import numpy as np
 
 from gminer.compiled import inner, kernel, leading_zeros, signed, trailing_zeros, unsigned
 from gminer.matching.kernels.adjacency import Adjacency, arcs_of, bisect, has
+from gminer.matching.kernels.lookahead import Lookahead
 from gminer.matching.kernels.plan import Plan
 
 EXHAUSTED, SATISFIED, PAUSED = 0, 1, 2
@@ -38,6 +39,7 @@ class Space(NamedTuple):
     prices: np.ndarray  # (vertices,), or empty if all are 0
     floors: np.ndarray  # (vertices,) at most the price, and rising with rank
     limit: float
+    lookahead: Lookahead
     stop: np.ndarray  # (1,) raised by another thread
     induced: Induced
 
@@ -52,13 +54,14 @@ class Stack(NamedTuple):
     link_at: np.ndarray
     link_end: np.ndarray
     paid: np.ndarray
+    promised: np.ndarray  # what is paid, and the least that all open branches will cost
 
 
 @kernel
 def make_stack(plan: Plan) -> Stack:
     table = np.zeros((6, len(plan.link_key)), np.int64)
-    paid = np.zeros(len(plan.link_key))
-    return Stack(table[0], table[1], table[2], table[3], table[4], table[5], paid)
+    costs = np.zeros((2, len(plan.link_key)))
+    return Stack(table[0], table[1], table[2], table[3], table[4], table[5], costs[0], costs[1])
 
 
 @inner
@@ -83,6 +86,10 @@ def backtrack(
         return EXHAUSTED, 1, 1
     if len(space.prices):
         stack.paid[0] = space.prices[placed[0]]
+    if len(space.lookahead.below):
+        stack.promised[0] = stack.paid[0] + space.lookahead.below[0, placed[0]]
+        if stack.promised[0] >= space.limit:
+            return EXHAUSTED, 0, 1
     found = steps = 0
     depth = signed(1)
     entering = replaying = True
@@ -163,6 +170,12 @@ def _propose(space: Space, plan: Plan, stack: Stack, depth: int) -> tuple[int, i
         paid = stack.paid[unsigned(depth - 1)]
         unordered = len(plan.role) - 1 - depth - followers
         room = space.limit - paid - unordered * space.floors[unsigned(stack.placed[0])]
+    looks_ahead, promised = len(space.lookahead.below) > 0, 0.0
+    if looks_ahead:
+        parent = stack.placed[unsigned(plan.link_depth[links[0]])]
+        promised = (
+            stack.promised[unsigned(depth - 1)] - space.lookahead.branch[here, unsigned(parent)]
+        )
     probes = 0
     while at < end:
         vertex = signed(neighbours[unsigned(at)])
@@ -176,6 +189,14 @@ def _propose(space: Space, plan: Plan, stack: Stack, depth: int) -> tuple[int, i
                 if (1 + followers) * floor >= room:
                     break
                 continue
+            if looks_ahead:
+                price = space.prices[vertex] + space.lookahead.below[here, vertex]
+                stack.promised[here] = promised + price
+                if promised + price >= space.limit:
+                    stack.blame[here] = EVERYONE
+                    if promised + floor >= space.limit:
+                        break
+                    continue
         if not has(space.domains, plan.role[here], vertex):
             continue
         fits = True
