@@ -4,18 +4,19 @@ import warnings
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, overload
 
 from gminer.api.mine import split_objects
 from gminer.config.files import overruled
 from gminer.config.graph import GraphOptions
 from gminer.config.model import build, narrow
 from gminer.config.search import SupportOptions
-from gminer.errors import InputError, LabelWarning
+from gminer.errors import IncompleteWarning, InputError, LabelWarning, OutOfTime
 from gminer.graph.formats.detect import is_graph_file
 from gminer.graph.load import load_graph
 from gminer.graph.model import Graph
 from gminer.matching.index import Index
+from gminer.measures.registry import NO_SCS, has_scs
 from gminer.mining.query import Query, Support
 from gminer.patterns.draft import Draft
 from gminer.patterns.files import located, read_patterns
@@ -39,6 +40,8 @@ class Request:
             raise InputError(
                 f"--occurrences writes one pattern's images, not {len(drafts):,} patterns'."
             )
+        if self.options.measure == "all":
+            self._check_all()
         for index, group in groupby(drafts, lambda draft: self._index_for(draft, given)):
             self.queries.append(
                 Query(
@@ -56,6 +59,16 @@ class Request:
     def __iter__(self) -> Iterator[Support]:
         for query in self.queries:
             yield from query
+
+    def _check_all(self) -> None:
+        if self.options.occurrences is not None:
+            raise InputError(
+                "--occurrences writes the weights of one measure. Name it in place of all."
+            )
+        if self.options.notion.kind != "vertex":
+            self.notes.append("harmful, mni and graphs are left out, as they take no --overlap.")
+        if not has_scs():
+            self.warnings.append(f"theta and schrijver are left out. They need {NO_SCS}")
 
     def _index_for(self, draft: Draft, given: dict[str, Any]) -> Index:
         """A graph that is already read needs none of the options that a pattern file has for it."""
@@ -102,27 +115,50 @@ class Request:
 
 
 def iter_support(graph: Any, patterns: list[Any], **options: Any) -> Iterator[Support]:
-    """Like `support`, for a list of patterns, or of files that hold many."""
+    """Like `support`, for a list of patterns, or of files that hold many.
+
+    With `measure="all"`, each pattern has a row for each measure.
+    """
     request = Request(
         graph, [patterns] if isinstance(patterns, str | Path) else list(patterns), options
     )
     for text in request.warnings:
-        warnings.warn(text, LabelWarning, stacklevel=2)
-    for row in request:
-        if request.options.occurrences is not None:
-            row.write_occurrences(request.options.occurrences)
-        yield row
+        warnings.warn(text, IncompleteWarning if NO_SCS in text else LabelWarning, stacklevel=2)
+    try:
+        for row in request:
+            if request.options.occurrences is not None:
+                row.write_occurrences(request.options.occurrences)
+            yield row
+    except OutOfTime:
+        rows = [row for query in request.queries for row in query.unfinished(begun_only=False)]
+        unwritten = ", and no occurrences are written" if request.options.occurrences else ""
+        warnings.warn(
+            f"Stopped at the time limit. The rows hold the bounds so far{unwritten}.",
+            IncompleteWarning,
+            stacklevel=2,
+        )
+        yield from rows
 
 
-def support(graph: Any, pattern: Any, **options: Any) -> Support:
+@overload
+def support(
+    graph: Any, pattern: Any, *, measure: Literal["all"], **options: Any
+) -> dict[str, Support]: ...
+@overload
+def support(graph: Any, pattern: Any, **options: Any) -> Support: ...
+def support(graph: Any, pattern: Any, **options: Any) -> Support | dict[str, Support]:
     """Return the support of one pattern, which is exact unless `precision` says otherwise.
 
     `graph` is anything that `read_graph` takes or returns, or None if the pattern file names it.
     `pattern` is the text notation, a path, a dict or list as in a pattern file, a Pattern, a row
     of a result, or an igraph or NetworkX graph with `label` attributes.
+
+    With `measure="all"`, the result maps each measure's name to its row. `overlap` may be a
+    function that takes an image, which has `vertices` and `edges`, and returns the resources that
+    it uses. At a `time_limit`, the row has the bounds so far, and a warning says so.
     """
     drafts = read_patterns(pattern)
     if len(drafts) != 1:
         raise InputError(f"There are {len(drafts):,} patterns. Use iter_support for many.")
-    [row] = iter_support(graph, drafts, **options)
-    return row
+    rows = list(iter_support(graph, drafts, **options))
+    return {row.measure: row for row in rows} if options.get("measure") == "all" else rows[0]

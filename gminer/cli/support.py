@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from gminer.mining.query import Query, Support
     from gminer.report.progress import Terminal
 
+WHY_UNDECIDED = "Undecided: a solver met its limit. The true value lies within the bounds."
+
 
 @click.command()
 @click.argument("patterns", metavar="PATTERN...", nargs=-1, required=True)
@@ -30,6 +32,7 @@ def support(patterns: tuple[str, ...], graph: str | None, **options: Any) -> Non
       gminer support pattern.json
       gminer support 'a:drug -- b:gene -- c:gene' --graph graph.lg --occurrences found.csv
       gminer support 'a -> b -> c, a -> c' --graph arcs.txt --directed --count
+      gminer support 'a -- b -- c -- a' --graph graph.lg --measure all --overlap edge
     """
     from gminer.api.support import Request
     from gminer.report.loading import load_summary
@@ -42,12 +45,13 @@ def support(patterns: tuple[str, ...], graph: str | None, **options: Any) -> Non
     for loaded in request.graphs:
         terminal.say(*load_summary(loaded))
     terminal.say(*(f"Warning: {text}" for text in request.warnings))
-    any_fraction = False
+    any_fraction = any_undecided = False
     for query in request.queries:
         try:
             with terminal.working(partial(_status, query)):
                 for row in query:
                     _show(row, terminal, finished=True)
+                    any_undecided |= row.undecided
                     any_fraction |= row.measure == "nu" and not row.support.is_integer()
                     _write_occurrences(row, terminal)
         except (KeyboardInterrupt, OutOfTime) as stop:
@@ -55,7 +59,9 @@ def support(patterns: tuple[str, ...], graph: str | None, **options: Any) -> Non
             for row in query.unfinished():
                 _show(row, terminal, finished=False)
             raise
-    if any_fraction and not request.options.json:
+    if any_undecided:
+        terminal.say("", WHY_UNDECIDED)
+    if any_fraction and not request.options.json and request.options.notion.kind == "vertex":
         terminal.say("", WHY_FRACTIONS)
 
 
@@ -65,13 +71,15 @@ def _status(query: "Query") -> str:
     rows = query.unfinished()
     if not rows:
         return "Matching"
-    which = f"Pattern {query.done + 1:,} of {len(query.patterns):,}: " if query.patterns[1:] else ""
+    number = query.done // len(query.measures) + 1
+    which = f"Pattern {number:,} of {len(query.patterns):,}: " if query.patterns[1:] else ""
+    name = rows[0].measure if query.measures[1:] else "support"
     counting = ", counting the images" if rows[0].exact else " so far"
-    return f"{which}support {support_text(rows[0])}{counting}"
+    return f"{which}{name} {support_text(rows[0])}{counting}"
 
 
 def _show(row: "Support", terminal: "Terminal", finished: bool) -> None:
-    from gminer.report.terminal import support_lines
+    from gminer.report.terminal import NAMES, support_lines
 
     options = row.query.options
     if options.json:
@@ -79,7 +87,14 @@ def _show(row: "Support", terminal: "Terminal", finished: bool) -> None:
         return
     over_tau = finished and options.precision != "decide" and row.bounds.images is None
     no_count = f"more than τ = {options.tau:,}" if over_tau else "not counted"
-    terminal.result("", *support_lines(row, f"{no_count} (--count counts them all)"))
+    pattern, value, *counts = support_lines(row, f"{no_count} (--count counts them all)")
+    name = NAMES.get(row.measure, row.measure)
+    width = max(8, *map(len, row.query.measures))
+    value = f"{name} {value.removeprefix(name)}{' (undecided)' * row.undecided}"
+    # The measures of one pattern stand together.
+    is_first, is_last = (not finished or row.measure == row.query.measures[at] for at in (0, -1))
+    cells = (line.split(maxsplit=1) for line in [pattern] * is_first + [value] + counts * is_last)
+    terminal.result(*[""] * is_first, *(f"{head:<{width}} {rest}" for head, rest in cells))
 
 
 def _write_occurrences(row: "Support", terminal: "Terminal") -> None:

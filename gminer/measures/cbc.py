@@ -14,6 +14,13 @@ ITERATIONS_OF_A_CALL = 2000
 _first_solve = threading.Lock()
 
 
+def new_model(sense: str) -> mip.Model:
+    # Without a solver's name, python-mip obeys the environment and prefers Gurobi.
+    model = mip.Model(sense=sense, solver_name="CBC")
+    model.verbose = 0
+    return model
+
+
 class Simplex:
     """A packing LP in CBC, which starts from its last basis when columns are added.
 
@@ -22,9 +29,7 @@ class Simplex:
     """
 
     def __init__(self, var_type: str = mip.CONTINUOUS, cold: bool = False) -> None:
-        # Without a solver's name, python-mip obeys the environment and prefers Gurobi.
-        self.model = mip.Model(sense=mip.MAXIMIZE, solver_name="CBC")
-        self.model.verbose = 0
+        self.model = new_model(mip.MAXIMIZE)
         self.var_type, self.cold = var_type, cold
         self.rows: dict[int, mip.Constr] = {}
         self.variables: list[mip.Var] = []
@@ -73,14 +78,3 @@ class Simplex:
 
     def weights(self) -> np.ndarray:
         return np.array([variable.x or 0.0 for variable in self.variables])
-
-
-def pack_whole(columns: Columns, max_nodes: int) -> tuple[np.ndarray, float]:
-    """Choose disjoint columns. Return their indices, and CBC's bound on how many there can be."""
-    program = Simplex(mip.BINARY, cold=True)
-    program.add(columns)
-    status = program.model.optimize(max_nodes=max_nodes)
-    chosen = np.flatnonzero(program.weights() > 0.5)
-    if status == mip.OptimizationStatus.OPTIMAL:
-        return chosen, float(len(chosen))
-    return chosen, float(np.floor(min(program.model.objective_bound, columns.n_columns) + 1e-6))

@@ -21,6 +21,17 @@ class Columns(NamedTuple):
         start = np.arange(len(rows) + 1, dtype=np.int64) * rows.shape[1]
         return cls(start, np.ascontiguousarray(rows, np.int32).ravel(), n_resources)
 
+    @classmethod
+    def of_lengths(cls, lengths: np.ndarray, entries: np.ndarray, n_resources: int) -> "Columns":
+        start = np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+        return cls(start, entries.astype(np.int32, copy=False), n_resources)
+
+    @classmethod
+    def joined(cls, parts: list["Columns"], n_resources: int) -> "Columns":
+        lengths = np.concatenate([np.diff(part.start) for part in parts])
+        entries = np.concatenate([part.entries for part in parts])
+        return cls.of_lengths(lengths, entries, n_resources)
+
     @property
     def n_columns(self) -> int:
         return len(self.start) - 1
@@ -31,3 +42,8 @@ class Columns(NamedTuple):
         start = np.concatenate(([0], np.cumsum(lengths)))
         positions = np.repeat(self.start[chosen] - start[:-1], lengths) + np.arange(start[-1])
         return Columns(start, self.entries[positions], self.n_resources)
+
+    def compact(self) -> tuple["Columns", np.ndarray]:
+        """Number the resources in use from 0. Return the columns, and each one's old number."""
+        resources, entries = np.unique(self.entries, return_inverse=True)
+        return Columns(self.start, entries.astype(np.int32), len(resources)), resources

@@ -1,11 +1,13 @@
 """The support of patterns that a user names, with bounds that can be read as they close."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
+import msgspec
 import pyarrow as pa
 
 from gminer.config.search import SupportOptions
@@ -13,7 +15,7 @@ from gminer.matching.index import Index
 from gminer.matching.matcher import Matcher
 from gminer.matching.wildcards import Subgraphs
 from gminer.measures.bounds import Bounds, Goal
-from gminer.measures.registry import measure
+from gminer.measures.registry import MEASURES, check, measure, names
 from gminer.mining.executor import Context, Executor
 from gminer.patterns.canonical import canonical, count_automorphisms, pattern_id
 from gminer.patterns.pattern import Pattern
@@ -49,35 +51,38 @@ class Support(Row):
         return found
 
     def _occurrences(self, most: int | None) -> Occurrences:
-        options = self.query.options
+        options = msgspec.structs.replace(self.query.options, measure=self.measure)
         most = options.max_occurrences if most is None else most
-        return Occurrences(self.query.index, self.pattern, self.bounds.packing, options.tau, most)
+        return Occurrences(self.query.index, self.pattern, self.bounds.packing, options, most)
 
 
 class Query:
-    """Measures patterns in one graph. Iterate over it once for their rows."""
+    """Measures patterns in one graph. Iterate over it once for a row of each and each measure."""
 
     def __init__(
         self, index: Index, patterns: list[Pattern], options: SupportOptions, deadline: float
     ) -> None:
+        check(index.graph, options)
         self.deadline = deadline
         self.index, self.patterns, self.options = index, patterns, options
-        self.so_far: dict[int, Bounds] = {}  # of the patterns begun whose rows are still to come
-        self.done = 0
+        self.measures = names(options)
+        self.wanted = [(pattern, name) for pattern in patterns for name in self.measures]
+        self.so_far: dict[int, Bounds] = {}  # of the rows that are begun and still to come
+        self.done = 0  # rows
+        self._counted: dict[Pattern, tuple[int | None, int | None]] = {}
 
     def __iter__(self) -> Iterator[Support]:
         with closing(Executor(self.index, self.options, self.deadline)) as executor:
-            for number, row in executor.map(self._measure, range(len(self.patterns)), int):
+            for number, row in executor.map(self._measure, range(len(self.wanted)), int):
                 del self.so_far[number]
                 self.done += 1
                 yield row
 
-    def unfinished(self) -> list[Support]:
-        """The bounds that have been proved for the patterns that have no row yet."""
-        return [
-            self._row(self.patterns[number], bounds, None, None)
-            for number, bounds in sorted(self.so_far.copy().items())
-        ]
+    def unfinished(self, begun_only: bool = True) -> list[Support]:
+        """The bounds that have been proved for the rows that are still to come."""
+        so_far = self.so_far.copy()
+        numbers = sorted(so_far) if begun_only else range(self.done, len(self.wanted))
+        return [self._row(number, so_far.get(number, Bounds(0, math.inf))) for number in numbers]
 
     def run(self, work: Callable[[Meter], T]) -> T:
         """Do work off the main thread, so that Ctrl-C can stop it."""
@@ -86,15 +91,18 @@ class Query:
             return result
 
     def _measure(self, context: Context, number: int) -> Support:
-        pattern, options = self.patterns[number], self.options
+        pattern, name = self.wanted[number]
+        options = msgspec.structs.replace(self.options, measure=name)
         matcher = Matcher(
             self.index, pattern, options.tau, Meter(context.stop), induced=options.induced
         )
         for bounds in measure(matcher, options, Goal(0, options.precision)):
             self.so_far[number] = bounds
-        if bounds.images is None and not options.count:
-            return self._row(pattern, bounds, None, None)
-        return self._row(pattern, bounds, *self._counts(matcher, bounds.images))
+        if pattern not in self._counted and (bounds.images is not None or options.count):
+            self._counted[pattern] = self._counts(matcher, bounds.images)
+        met_limit = MEASURES[name].is_hard and options.precision == "exact"
+        counts = self._counted[pattern] if bounds.images is not None or options.count else ()
+        return self._row(number, bounds, *counts, undecided=met_limit and not bounds.stated()[2])
 
     def _counts(self, matcher: Matcher, listed: int | None) -> tuple[int | None, int | None]:
         """Return the images and the embeddings."""
@@ -112,18 +120,17 @@ class Query:
         return images, maps * count_automorphisms(matcher.pattern)
 
     def _row(
-        self, pattern: Pattern, bounds: Bounds, images: int | None, embeddings: int | None
+        self,
+        number: int,
+        bounds: Bounds,
+        images: int | None = None,
+        embeddings: int | None = None,
+        *,
+        undecided: bool = False,
     ) -> Support:
+        pattern, name = self.wanted[number]
         identity = pattern_id(canonical(pattern)[0])
         stated = bounds.stated()
         return Support(
-            identity,
-            pattern,
-            self.options.measure,
-            *stated,
-            images,
-            embeddings,
-            False,
-            self,
-            bounds,
+            identity, pattern, name, *stated, images, embeddings, undecided, self, bounds
         )

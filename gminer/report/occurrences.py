@@ -1,11 +1,12 @@
 """A pattern's images in the user's own ids, with their weights in one optimum."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
+from gminer.config.measure import MeasureOptions
 from gminer.errors import InputError
 from gminer.graph.arrays import take, to_arrow
 from gminer.matching.index import Index
@@ -16,19 +17,26 @@ from gminer.patterns.pattern import Pattern
 from gminer.work import Meter
 
 FEWEST_OF_A_BATCH = 4096
+WEIGHING = "nu", "mis"  # the measures that are sums of weights on images
 
 
 class Occurrences:
     """All the weighted images, and then others up to `most` in all.
 
-    A measure that is no sum of weights has no packing, and its `weight` column is null.
+    A measure that is no sum of weights has no packing, and its `weight` column is null. An image
+    that uses no resource is in no packing, and weighs 1.
     """
 
     def __init__(
-        self, index: Index, pattern: Pattern, packing: Packing | None, tau: int, most: int
+        self,
+        index: Index,
+        pattern: Pattern,
+        packing: Packing | None,
+        options: MeasureOptions,
+        most: int,
     ) -> None:
         self.index, self.pattern, self.packing, self.most = index, pattern, packing, most
-        self.tau = max(tau, FEWEST_OF_A_BATCH)
+        self.options, self.tau = options, max(options.tau, FEWEST_OF_A_BATCH)
         self.schema = occurrence_schema(pattern, index.graph.names is not None)
         self.rows = 0
         self.cut = False
@@ -43,24 +51,57 @@ class Occurrences:
 
     def _batches(self, meter: Meter) -> Iterator[pa.RecordBatch]:
         subgraphs = Subgraphs(self.index, self.pattern)
+        matcher = Matcher(self.index, self.pattern, self.tau, meter, induced=self.options.induced)
         written: dict[bytes, int] = {}
         if self.packing is not None:
             weighted = np.flatnonzero(self.packing.weights > 0)
-            rows, origin = subgraphs.rows(self.packing.images[weighted])
-            rows = rows[np.unique(origin, return_index=True)[1]]
+            rows = self._rows_of(self.packing.images[weighted], subgraphs)
             image = [written.setdefault(key, at) for at, key in enumerate(subgraphs.keys(rows))]
-            weights = np.bincount(image, self.packing.weights[weighted])
+            weights = np.bincount(np.array(image, int), self.packing.weights[weighted])
             heaviest = np.argsort(-weights, kind="stable")[: len(written)]
-            yield self._batch(rows[heaviest], to_arrow(weights[heaviest]))
-        for maps in Matcher(self.index, self.pattern, self.tau, meter).passes():
-            rows = subgraphs.once_each(subgraphs.rows(maps)[0])
-            rows = rows[np.array([key not in written for key in subgraphs.keys(rows)], bool)]
+            yield self._batch(rows[heaviest], to_arrow(weights[heaviest].astype(float)))
+
+        def others() -> Iterator[np.ndarray]:
+            for maps in matcher.passes():
+                rows = subgraphs.once_each(subgraphs.rows(maps)[0])
+                yield rows[np.array([key not in written for key in subgraphs.keys(rows)], bool)]
+
+        is_free = self._test_of_free(matcher)
+        if is_free:
+            for free in (rows[is_free(rows)] for rows in others()):
+                yield self._batch(free, to_arrow(np.ones(len(free))))
+        for rows in others():
+            rows = rows[~is_free(rows)] if is_free else rows
             room = max(self.most - self.rows, 0)
             self.cut, rows = len(rows) > room, rows[:room]
             zeros = to_arrow(np.zeros(len(rows)))
-            yield self._batch(rows, zeros if self.packing else pa.nulls(len(rows), pa.float64()))
+            has_weights = self.packing or is_free
+            yield self._batch(rows, zeros if has_weights else pa.nulls(len(rows), pa.float64()))
             if self.cut:
                 return
+
+    def _rows_of(self, images: np.ndarray, subgraphs: Subgraphs) -> np.ndarray:
+        """A packing's images in the graph's numbers. Where it names no edges, any will do."""
+        k = self.pattern.n_vertices
+        if images.shape[1] > k:
+            return np.hstack((self.index.vertex_of[images[:, :k]], images[:, k:]))
+        rows, origin = subgraphs.rows(images)
+        return rows[np.unique(origin, return_index=True)[1]]
+
+    def _test_of_free(self, matcher: Matcher) -> Callable[[np.ndarray], np.ndarray] | None:
+        """If images may weigh 1 for using no resource, return a function that flags them."""
+        if self.options.notion.kind == "vertex" or self.options.measure not in WEIGHING:
+            return None
+        from gminer.measures.overlap.images import Images
+
+        images, k = Images(matcher, self.options), self.pattern.n_vertices
+
+        def is_free(rows: np.ndarray) -> np.ndarray:
+            ranked = np.hstack((self.index.rank_of[rows[:, :k]], rows[:, k:])).astype(np.int32)
+            flags = [batch.is_free for batch in images.of_rows(ranked)]
+            return np.concatenate([np.zeros(0, bool), *flags])
+
+        return is_free if images.may_be_free else None
 
     def _batch(self, rows: np.ndarray, weights: pa.Array) -> pa.RecordBatch:
         graph = self.index.graph

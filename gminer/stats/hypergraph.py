@@ -15,8 +15,8 @@ import pyarrow.compute as pc
 
 from gminer.errors import InputError
 from gminer.graph.arrays import to_numpy
+from gminer.measures import incidence
 from gminer.measures.columns import Columns
-from gminer.stats import incidence
 
 NO_OBJECT = -1
 

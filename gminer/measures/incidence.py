@@ -70,3 +70,10 @@ def components(edges: Columns) -> tuple[np.ndarray, np.ndarray]:
     joined = igraph.Graph(n=edges.n_resources, edges=links[links[:, 0] != links[:, 1]])
     of_object = np.array(joined.connected_components().membership, np.int64)
     return of_object[first], of_object
+
+
+def transposed(edges: Columns) -> Columns:
+    """A column for each object, of the edges that have it, in order."""
+    lengths = np.bincount(edges.entries, minlength=edges.n_resources)
+    order = np.argsort(edges.entries, kind="stable")
+    return Columns.of_lengths(lengths, owners(edges)[order], edges.n_columns)

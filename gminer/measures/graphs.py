@@ -1,0 +1,38 @@
+"""How many graphs of a many-graph file contain the pattern, as gSpan counts support."""
+
+import copy
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from gminer.matching.matcher import Matcher
+from gminer.measures.bounds import Bounds, Goal
+
+IMAGES_OF_A_GRAPH = 4  # that one round may take, on average
+
+
+def containing_graphs(matcher: Matcher, goal: Goal) -> Iterator[Bounds]:
+    """A packing to which nothing can be added has an image in every graph that has any."""
+    graph, n = matcher.index.graph, matcher.index.n_vertices
+    part_of = np.zeros(n, np.int32) if graph.parts is None else graph.parts[matcher.index.vertex_of]
+    has_it = np.zeros(graph.n_parts, bool)
+    bounds, rest = Bounds(0, graph.n_parts), matcher
+    enough = IMAGES_OF_A_GRAPH * math.ceil(goal.needed)
+    while True:
+        images = rest.pack(enough)
+        has_it[part_of[images[:, 0]]] = True
+        found = int(np.count_nonzero(has_it))
+        yield (bounds := Bounds(found, found if len(images) < enough else graph.n_parts))
+        if bounds.within(0) or (goal.decided(bounds) and not goal.wants_value(bounds)):
+            break
+        is_open = np.zeros(64 * matcher.domains.shape[1], bool)
+        is_open[:n] = ~has_it[part_of]
+        rest = copy.copy(matcher)
+        rest.domains = matcher.domains & np.packbits(is_open, bitorder="little").view(np.int64)
+        matcher.meter.charge(n)
+        enough *= 2
+    if goal.wants_value(bounds):
+        with goal.tightening(matcher):
+            count = matcher.count(matcher.tau + 1)
+            yield bounds._replace(images=count if count <= matcher.tau else None)

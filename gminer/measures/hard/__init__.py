@@ -1,0 +1,1 @@
+"""The measures that need an integer or a semidefinite program, solved within stated limits."""

@@ -1,0 +1,75 @@
+"""The most embeddings of which no two overlap harmfully (thesis, definition 3.17).
+
+Two do if some role has vertices x in one and y in the other, and both hold x and y. So an embedding
+uses the resource (role, {x, y}) for the role's own vertex x and each of its vertices y. No symmetry
+may be broken: on images, the measure would not be anti-monotonic. MNI bounds it, and ν* does not.
+"""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from gminer.matching.matcher import Matcher
+from gminer.measures.bounds import Bounds, Goal
+from gminer.measures.columns import Columns
+from gminer.measures.hard.mis import most_disjoint
+from gminer.measures.hard.pursuit import MOST_IMAGES, Steps, pursue
+from gminer.measures.mni import minimum_image
+from gminer.measures.overlap.images import ENTRIES_OF_AN_IMAGE, Images
+from gminer.measures.overlap.notions import Keyed, pair_keys
+from gminer.patterns.canonical import count_automorphisms, symmetries
+from gminer.patterns.pattern import Pattern
+
+MOST_SYMMETRIES_OF_A_SAMPLE = 24
+
+
+def harmful_overlap(images: Images, goal: Goal) -> Iterator[Bounds]:
+    return pursue(images, goal, _cheap(images.matcher, goal), _dear(images.matcher))
+
+
+def _cheap(matcher: Matcher, goal: Goal) -> Steps:
+    yield Bounds(len(matcher.pack(math.ceil(goal.needed))), int(matcher.sizes.min()))
+    *_, bounds = minimum_image(matcher, goal._replace(precision="decide"))
+    yield Bounds(0, bounds.upper)
+
+
+def _dear(matcher: Matcher) -> Steps:
+    k = matcher.pattern.n_vertices
+    room = max(matcher.tau, MOST_IMAGES) * ENTRIES_OF_AN_IMAGE // max(k * k, ENTRIES_OF_AN_IMAGE)
+    order = count_automorphisms(matcher.pattern)
+    is_all = order * matcher.count(room // order + 1) <= room
+    moves = _automorphisms(matcher.pattern, order if is_all else MOST_SYMMETRIES_OF_A_SAMPLE)
+    disjoint = matcher.pack()
+    yield Bounds(len(disjoint), math.inf)
+    maps = np.concatenate([disjoint[:0], *matcher.passes(room // len(moves))])
+    embeddings = maps[:, moves].reshape(-1, k)
+    if not is_all:
+        bounds = Bounds(0, math.inf)
+        with matcher.meter.at_most(matcher.meter.left // 4):
+            for bounds in minimum_image(matcher, Goal(0, "auto")):  # noqa: B007
+                pass
+        yield Bounds(0, bounds.upper)
+        embeddings = np.concatenate((disjoint, embeddings))
+    for chosen, upper in most_disjoint(_columns(matcher, embeddings), matcher.meter):
+        yield Bounds(len(chosen), upper if is_all else math.inf)
+
+
+def _columns(matcher: Matcher, embeddings: np.ndarray) -> Columns:
+    k = embeddings.shape[1]
+    pairs = pair_keys(embeddings[:, :, None], embeddings[:, None, :], matcher.index.n_vertices)
+    return Keyed(matcher).numbered((pairs * k + np.arange(k)[:, None]).reshape(-1, k * k))
+
+
+def _automorphisms(pattern: Pattern, most: int) -> np.ndarray:
+    """List up to `most` automorphisms."""
+    generators = symmetries(pattern)
+    group = [tuple(range(pattern.n_vertices))]
+    known = set(group)
+    for member in group:
+        for generator in generators:
+            product = tuple(generator[place] for place in member)
+            if product not in known and len(group) < most:
+                known.add(product)
+                group.append(product)
+    return np.array(group)

@@ -1,0 +1,1 @@
+"""Compiled reductions and heuristics for packings and covers. They take arrays only."""

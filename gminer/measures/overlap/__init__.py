@@ -1,0 +1,1 @@
+"""The notions of overlap (thesis, section 3.4), as resources that images use."""

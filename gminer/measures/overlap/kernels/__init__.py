@@ -1,0 +1,1 @@
+"""Compiled loops that find and price the resources of images. They take arrays only."""

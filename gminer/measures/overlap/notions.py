@@ -1,0 +1,265 @@
+"""What an image uses, under each notion of overlap. Two overlap if they use the same resource.
+
+An image is a row: the ranks of its k vertices and then, if it is needed, the numbers of its edges.
+"""
+
+import math
+from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gminer.errors import InputError
+from gminer.graph.arrays import take
+from gminer.matching.matcher import Matcher
+from gminer.measures.columns import Columns
+from gminer.measures.nu import bound_by_domains
+from gminer.measures.overlap.edges import Edges
+from gminer.measures.overlap.kernels.lookup import number_keys, surroundings
+
+STEPS_OF_A_CALL = 1000
+
+
+class Overlap:
+    """One pattern's resources. What is not overridden here says nothing, which is always safe."""
+
+    needs_edges = True
+    n_resources = 0  # it grows where resources are numbered as they are met
+
+    def __init__(self, matcher: Matcher) -> None:
+        self.matcher, self.graph = matcher, matcher.index.graph
+        self.pattern, self.k = matcher.pattern, matcher.pattern.n_vertices
+
+    @cached_property
+    def edges(self) -> Edges:
+        return Edges.of(self.matcher.index)
+
+    def columns(self, rows: np.ndarray) -> Columns:
+        raise NotImplementedError
+
+    def floors(self, prices: np.ndarray, edges: np.ndarray) -> np.ndarray:
+        """For each of the graph's `edges`, the least that an image with it can cost."""
+        return np.zeros(len(edges))
+
+    def ceiling(self, fits: np.ndarray) -> float:
+        """A bound on ν* that needs no search, given `Edges.fitting`."""
+        return math.inf
+
+
+class SharedVertex(Overlap):
+    needs_edges = False
+
+    def __init__(self, matcher: Matcher) -> None:
+        super().__init__(matcher)
+        self.n_resources = self.graph.n_vertices
+
+    def columns(self, rows: np.ndarray) -> Columns:
+        return Columns.of_rows(rows[:, : self.k], self.n_resources)
+
+    def floors(self, prices: np.ndarray, edges: np.ndarray) -> np.ndarray:
+        return prices[self.edges.tails[edges]] + prices[self.edges.heads[edges]]
+
+
+class SharedEdge(Overlap):
+    def __init__(self, matcher: Matcher) -> None:
+        super().__init__(matcher)
+        self.n_resources = self.graph.n_edges
+
+    def columns(self, rows: np.ndarray) -> Columns:
+        return Columns.of_rows(rows[:, self.k :], self.n_resources)
+
+    def floors(self, prices: np.ndarray, edges: np.ndarray) -> np.ndarray:
+        return prices[edges]
+
+    def ceiling(self, fits: np.ndarray) -> float:
+        return _least_share(fits)
+
+
+class SharedLabel(Overlap):
+    """The resources are the vertices, and after them the edges, that have one of the labels."""
+
+    def __init__(self, matcher: Matcher, labels: tuple[str, ...]) -> None:
+        super().__init__(matcher)
+        self.labels, self.n = labels, self.graph.n_vertices
+        self.counts_vertex = _among(self.graph.vertex_labels, labels)
+        self.counts_edge = _among(self.graph.edge_labels, labels)
+        self.needs_edges = bool(self.counts_edge.any())
+        self.n_resources = self.n + self.graph.n_edges * self.needs_edges
+
+    def columns(self, rows: np.ndarray) -> Columns:
+        rows = rows.copy() if self.needs_edges else rows[:, : self.k]
+        vertices, edges = rows[:, : self.k], rows[:, self.k :]
+        codes = self.matcher.index.codes[vertices], self.graph.edge_codes[edges]
+        counts = np.hstack((self.counts_vertex[codes[0]], self.counts_edge[codes[1]]))
+        edges += self.n
+        return Columns.of_lengths(counts.sum(axis=1), rows[counts], self.n_resources)
+
+    def floors(self, prices: np.ndarray, edges: np.ndarray) -> np.ndarray:
+        at_ends = prices[self.edges.tails[edges]] + prices[self.edges.heads[edges]]
+        return at_ends + prices[self.n + edges] if self.needs_edges else at_ends
+
+    def ceiling(self, fits: np.ndarray) -> float:
+        roles = [label in self.labels for label in self.pattern.labels]
+        edges = [label in self.labels for _, _, label in self.pattern.edges]
+        domains = np.unpackbits(self.matcher.domains[roles].view(np.uint8), axis=1) > 0
+        return min(_least_share(domains), _least_share(fits[edges]))
+
+
+class Nearness(Overlap):
+    """Two images are under `distance` apart just if some midpoint is within half of that of both.
+
+    The midpoints are the vertices if `distance` is odd, and else the middles of the edges.
+    """
+
+    needs_edges = False
+
+    def __init__(self, matcher: Matcher, distance: int) -> None:
+        super().__init__(matcher)
+        self.radius, by_pairs = divmod(distance - 1, 2)
+        self.n_pairs = self.edges.n_pairs * by_pairs
+        self.n_resources = self.n_pairs or self.graph.n_vertices
+
+    def columns(self, rows: np.ndarray) -> Columns:
+        maps = np.ascontiguousarray(rows[:, : self.k])
+        start, entries = surroundings(self.edges.incident, maps, self.radius, self.n_pairs)
+        return Columns(start, entries, self.n_resources)
+
+    def floors(self, prices: np.ndarray, edges: np.ndarray) -> np.ndarray:
+        incident, n = self.edges.incident, self.graph.n_vertices
+        near = np.repeat(np.arange(n), np.diff(incident.start))
+        distinct = np.diff(incident.pair, prepend=-1) != 0
+        distinct[incident.start[:-1][np.diff(incident.start) > 0]] = True
+        paid = prices[incident.pair if self.n_pairs else incident.far] * distinct
+        cost = np.bincount(near, paid, n) + (0 if self.n_pairs else prices)
+        # A wider ball costs at least as much as the dearest ball inside it.
+        for _ in range(self.radius - (not self.n_pairs)):
+            narrower = cost.copy()
+            np.maximum.at(cost, near, narrower[incident.far])
+            self.matcher.meter.charge(2 * len(near))
+            if (cost == narrower).all():
+                break
+        self.matcher.meter.charge(4 * len(near))
+        return np.maximum(cost[self.edges.tails[edges]], cost[self.edges.heads[edges]])
+
+    def ceiling(self, fits: np.ndarray) -> float:
+        return bound_by_domains(self.matcher)[0]
+
+
+class Keyed(Overlap):
+    """There are too many possible resources to number them all, so each is when it is first met."""
+
+    def __init__(self, matcher: Matcher) -> None:
+        super().__init__(matcher)
+        self._table, self._known = np.zeros(0, np.int32), np.zeros(0, np.int64)
+
+    def numbered(self, keys: np.ndarray) -> Columns:
+        """Return a column for each row of keys."""
+        if (needed := self.n_resources + keys.size) > len(self._known):
+            old, size = self._known[: self.n_resources], 1 << needed.bit_length()
+            self._table, self._known = np.zeros(2 * size, np.int32), np.empty(size, np.int64)
+            number_keys(old, self._table, self._known, 0)
+        numbers, self.n_resources = number_keys(
+            keys.ravel(), self._table, self._known, self.n_resources
+        )
+        self.matcher.meter.charge(4 * keys.size)
+        return Columns.of_rows(numbers.reshape(keys.shape), self.n_resources)
+
+    def pairs_within(self, rows: np.ndarray, base: int) -> Columns:
+        one, other = np.triu_indices(rows.shape[1], 1)
+        return self.numbered(pair_keys(rows.take(one, axis=1), rows.take(other, axis=1), base))
+
+
+class TwoVertices(Keyed):
+    needs_edges = False
+
+    def columns(self, rows: np.ndarray) -> Columns:
+        return self.pairs_within(rows[:, : self.k], self.graph.n_vertices)
+
+    def floors(self, prices: np.ndarray, edges: np.ndarray) -> np.ndarray:
+        ends = np.column_stack((self.edges.tails[edges], self.edges.heads[edges]))
+        resources = self.pairs_within(ends, self.graph.n_vertices).entries
+        return np.append(prices, 0.0)[np.minimum(resources, len(prices))]
+
+    def ceiling(self, fits: np.ndarray) -> float:
+        return _least_share(fits)  # to share an edge is to share two vertices
+
+
+class TwoEdges(Keyed):
+    def columns(self, rows: np.ndarray) -> Columns:
+        return self.pairs_within(rows[:, self.k :], self.graph.n_edges)
+
+    def ceiling(self, fits: np.ndarray) -> float:
+        usable = int(np.count_nonzero(fits.any(axis=0)))
+        return math.comb(usable, 2) / math.comb(len(fits), 2) if len(fits) > 1 else math.inf
+
+
+class Image(NamedTuple):
+    """A subgraph, as a function that is given as `overlap` sees it."""
+
+    vertices: dict[str, str | None]  # id → label
+    edges: list[tuple[str, str, str | None]]  # source, target, label
+
+
+class ByFunction(Overlap):
+    def __init__(self, matcher: Matcher, function: Callable[[Image], Iterable[Hashable]]) -> None:
+        super().__init__(matcher)
+        self.function = function
+        self.numbers: dict[Hashable, int] = {}
+
+    def columns(self, rows: np.ndarray) -> Columns:
+        graph = self.graph
+        vertices = np.sort(self.matcher.index.vertex_of[rows[:, : self.k]], axis=1)
+        edges = np.sort(rows[:, self.k :], axis=1)
+        met = np.unique(vertices)
+        ids = dict(zip(met.tolist(), take(graph.ids, met).to_pylist(), strict=True))
+        vertex_labels, edge_labels = graph.vertex_labels or (None,), graph.edge_labels or (None,)
+        points = np.stack((vertices, graph.vertex_codes[vertices]), axis=2)
+        lines = np.stack((graph.sources[edges], graph.targets[edges], graph.edge_codes[edges]), 2)
+        lengths, entries = [], []
+        for its_points, its_lines in zip(points.tolist(), lines.tolist(), strict=True):
+            self.matcher.meter.charge(STEPS_OF_A_CALL)
+            image = Image(
+                {ids[vertex]: vertex_labels[code] for vertex, code in its_points},
+                [
+                    (ids[source], ids[target], edge_labels[code])
+                    for source, target, code in its_lines
+                ],
+            )
+            used = self._numbers_of(self.function(image))
+            lengths.append(len(used))
+            entries += used
+        self.n_resources = len(self.numbers)
+        return Columns.of_lengths(np.array(lengths, int), np.array(entries), self.n_resources)
+
+    def _numbers_of(self, resources: Any) -> list[int]:
+        if isinstance(resources, Iterable) and not isinstance(resources, str | bytes):
+            # The order of a set changes from process to process, and results must not.
+            listed = sorted(resources, key=repr)
+            try:
+                return list({self.numbers.setdefault(key, len(self.numbers)) for key in listed})
+            except TypeError:
+                pass
+        raise InputError(
+            f"The overlap function returned {repr(resources)[:60]}. Return a list or set of the "
+            "resources that the image uses, each of them hashable."
+        )
+
+
+def pair_keys(one: np.ndarray, other: np.ndarray, base: int) -> np.ndarray:
+    """A number for each unordered pair of numbers below `base`."""
+    return np.minimum(one, other).astype(np.int64) * base + np.maximum(one, other)
+
+
+def _among(known: tuple[str, ...], labels: tuple[str, ...]) -> np.ndarray:
+    """By code, whether a label is one of `labels`."""
+    return np.array([label in labels for label in known] or [False])
+
+
+def _least_share(places: np.ndarray) -> float:
+    """Each image has a different resource in each row of flags, so r rows give a cover of 1/r."""
+    least = math.inf
+    for row in places:
+        for group in ~(places & ~row).any(axis=1), (places & row).any(axis=1):
+            least = min(least, np.count_nonzero(places[group].any(axis=0)) / max(group.sum(), 1))
+    return min(least, np.count_nonzero(places.any(axis=0)) / len(places)) if len(places) else least
