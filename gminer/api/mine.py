@@ -5,7 +5,7 @@ import os
 import re
 import warnings
 from collections.abc import Generator, Sequence
-from contextlib import ExitStack, closing, nullcontext
+from contextlib import ExitStack, closing, nullcontext, suppress
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,7 +17,7 @@ from gminer.config.files import configure
 from gminer.config.graph import GraphOptions
 from gminer.config.model import narrow
 from gminer.config.search import MineOptions
-from gminer.errors import IncompleteWarning, InputError
+from gminer.errors import IncompleteWarning, InputError, OutOfTime
 from gminer.graph.load import load_graph
 from gminer.matching.index import Index
 from gminer.mining.executor import Executor
@@ -32,8 +32,6 @@ from gminer.text import counted
 if TYPE_CHECKING:
     import pandas
 
-    from gminer.mining.journal import Journal
-
 _log = logging.getLogger("gminer")
 
 
@@ -43,7 +41,7 @@ class Mining:
     def __init__(self, graph: Any, config: str | Path | None, options: dict[str, Any]) -> None:
         given, graph, labels = split_objects(graph, options)
         self.options = configure(MineOptions, config, given)
-        self._deadline = self.options.deadline()
+        deadline = self.options.deadline()
         if graph is None and self.options.graph is None:
             raise InputError("No graph is given. Name one: gminer mine graph.edgelist --minsup 1%")
         executor_class = _executor_class(self.options.scheduler)
@@ -53,14 +51,14 @@ class Mining:
         self.graph = load_graph(source, narrow(self.options, GraphOptions), labels)
         run = Run(self.graph, self.options)
         self.summary = run.summary
-        self._journal: Journal | None = None
         with ExitStack() as stack:
-            folder = None if self.options.out is None else self._open(Path(self.options.out), stack)
-            executor = executor_class(
-                Index.of(self.graph), self.options, self._deadline, self._journal
-            )
-            rows = run.rows(executor)
-            self._rows = rows if folder is None else self._saved(rows, folder)
+            self._executor = executor_class(Index.of(self.graph), self.options, deadline)
+            stack.callback(self._executor.close)
+            with suppress(OutOfTime):  # the run meets the limit again, and says so
+                self._executor.start()  # before --overwrite has removed anything
+            self._rows = run.rows(self._executor)
+            if self.options.out is not None:
+                self._rows = self._saved(self._rows, self._open(Path(self.options.out), stack))
             self._held = stack.pop_all()
 
     def __iter__(self) -> "Mining":
@@ -72,7 +70,7 @@ class Mining:
     @property
     def reused(self) -> int:
         """How many tasks were not done again, as an earlier run had left their results in `out`."""
-        return 0 if self._journal is None else self._journal.reused
+        return 0 if self._executor.journal is None else self._executor.journal.reused
 
     def close(self) -> None:
         """Stop the run, and keep what is finished."""
@@ -86,22 +84,25 @@ class Mining:
         folder = stack.enter_context(closing(Folder(path, description, self.options.overwrite)))
         if description.subject is not None:
             with folder.writing():
-                self._journal = Journal(folder.journal, description.subject)
-            if self._journal:
-                _log.warning(
-                    f"Resuming: {path} holds {counted(len(self._journal), 'finished task')}."
-                )
+                journal = self._executor.journal = Journal(folder.journal, description.subject)
+            if journal:
+                _log.warning(f"Resuming: {path} holds {counted(len(journal), 'finished task')}.")
         return folder
 
     def _saved(
         self, rows: Generator[Row, None, None], folder: Folder
     ) -> Generator[Row, None, None]:
+        from gminer.report.html import write_report
+
         with closing(folder):
             try:
                 yield from folder.saving(rows, self.summary)
             finally:
                 if folder.kept_earlier:
                     _log.warning(f"{folder.path} keeps its earlier results, which went further.")
+                elif folder.published:
+                    with folder.writing():
+                        write_report(folder.path, self.graph)
 
 
 def _executor_class(scheduler: str | None) -> type[Executor]:

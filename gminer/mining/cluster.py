@@ -27,7 +27,6 @@ from gminer.graph.model import Graph
 from gminer.matching.index import Index
 from gminer.mining.executor import SECONDS_TO_STOP, Context, Executor, Work, run_batch
 from gminer.mining.fingerprint import engine_fingerprint
-from gminer.mining.journal import Journal
 from gminer.work import Stop
 
 SECONDS_TO_CONNECT = 10
@@ -40,14 +39,8 @@ class ClusterExecutor(Executor):
 
     seconds_of_a_batch = 0.2  # Dask's own work for a batch takes some milliseconds
 
-    def __init__(
-        self,
-        index: Index,
-        options: MineOptions,
-        deadline: float = math.inf,
-        journal: Journal | None = None,
-    ) -> None:
-        super().__init__(index, options, deadline, journal)
+    def __init__(self, index: Index, options: MineOptions, deadline: float = math.inf) -> None:
+        super().__init__(index, options, deadline)
         self.address = options.scheduler
         self._name = f"gminer-{uuid.uuid4().hex}"
         self._graph = GraphPlugin(self._name, index.graph, options)
@@ -57,6 +50,11 @@ class ClusterExecutor(Executor):
         self._closed = threading.Event()
         # Whatever waits for the network does so off the main thread, so the time limit holds.
         self._watcher = threading.Thread(target=self._watch, daemon=True)
+
+    def start(self) -> None:
+        self._watcher.start()
+        while not self._ready.wait(0.05):
+            self._check()
 
     def close(self) -> None:
         self._closed.set()
@@ -69,10 +67,7 @@ class ClusterExecutor(Executor):
         super()._check()
 
     def _submit(self, function: Work, tasks: list[Any]) -> Future:
-        if not self._watcher.ident:
-            self._watcher.start()
-        while not self._ready.wait(0.05):
-            self._check()
+        self._check()
         # As bytes, Dask neither searches the tasks for futures nor opens them on the scheduler.
         batch = cloudpickle.dumps((function, tasks))
         try:

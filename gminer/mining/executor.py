@@ -55,19 +55,17 @@ class Executor:
 
     seconds_of_a_batch = 0.02
 
-    def __init__(
-        self,
-        index: Index,
-        options: SearchOptions,
-        deadline: float = math.inf,
-        journal: "Journal | None" = None,
-    ) -> None:
-        self.deadline, self.journal = deadline, journal
+    def __init__(self, index: Index, options: SearchOptions, deadline: float = math.inf) -> None:
+        self.deadline = deadline
+        self.journal: Journal | None = None  # if it is set, no task that it holds is done again
         self.context = Context(index, options, Stop())
         self.jobs = options.jobs or _cores()
         # Even one job gets a thread: Ctrl-C would have to wait for a kernel on the main one.
         self._pool = ThreadPoolExecutor(self.jobs, "gminer")
         self._running: set[Future] = set()
+
+    def start(self) -> None:
+        """Fail now if there is nothing to run tasks on. Threads need no preparation."""
 
     def close(self) -> None:
         """Tell running tasks to stop, and drop those that have not begun."""

@@ -24,6 +24,7 @@ __all__ = ["FORMAT", "JOURNAL", "PATTERNS", "RUN", "Folder", "check_folder", "ch
 PATTERNS, RUN, JOURNAL = "patterns.parquet", "run.json", "gminer.journal"
 DERIVED = ("report.html", "examples.parquet")  # made from the rows, and stale without them
 ROWS_OF_A_GROUP = 5_000
+LONGEST_HEADING = 1000  # the journal's first line
 
 
 def read_run(folder: Path) -> dict[str, Any] | None:
@@ -59,6 +60,7 @@ class Folder:
 
     def __init__(self, path: Path, description: Description, overwrite: bool) -> None:
         self.path, self.description = path, description
+        self.published = False  # whether the folder has this run's rows
         self.kept_earlier = False  # in place of this run's rows, as it stopped short of them
         with ExitStack() as on_failure:
             try:
@@ -119,7 +121,11 @@ class Folder:
 
     def _take_over(self, overwrite: bool) -> None:
         old = read_run(self.path) or {}
-        holds_results = any((self.path / name).exists() for name in (RUN, PATTERNS))
+        self.journal.seek(0)
+        has_tasks = self.journal.readline(LONGEST_HEADING) and self.journal.read(1)
+        holds_results = (self.path / PATTERNS).exists() or (
+            has_tasks and (self.path / RUN).exists()
+        )
         if holds_results and (conflict := self.description.conflict(old)):
             if not overwrite:
                 raise InputError(
@@ -152,6 +158,7 @@ class Folder:
         self._describe(summary, complete=False, stopped="unfinished", complete_to=0)
         draft.replace(self.path / PATTERNS)
         self._describe(summary)
+        self.published = True
 
     def _describe(self, summary: Summary, **changes: Any) -> None:
         draft = self.path / f"{PARTIAL}{RUN}"

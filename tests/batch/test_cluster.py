@@ -7,7 +7,7 @@ import time
 from itertools import islice
 
 import pytest
-from batch_runs import FLAGS, GRAPH, OPTIONS, mine_into, saved_rows, started, unbroken
+from batch_runs import FLAGS, GRAPH, OPTIONS, contents, mine_into, saved_rows, started, unbroken
 
 import gminer
 from benchmarks.local_cluster import LocalCluster, wait_for
@@ -83,6 +83,7 @@ def check_that_closing_stops_a_running_task(dask, client):
 
     options = cluster.MineOptions(minsup="2", scheduler=dask.address)
     executor = cluster.ClusterExecutor(cluster.Index.of(GRAPH), options)
+    executor.start()
     executor._submit(spin, [0])
     wait_for(began.exists)
     executor.close()
@@ -96,10 +97,19 @@ def closed_port():
         yield f"tcp://127.0.0.1:{unused.getsockname()[1]}"
 
 
-def test_a_scheduler_that_does_not_answer(closed_port, monkeypatch):
+def test_a_scheduler_that_does_not_answer_costs_no_results(closed_port, monkeypatch, tmp_path):
+    mine_into(tmp_path, max_vertices=1, minsup=5)
+    before = contents(tmp_path)
     monkeypatch.setattr(cluster, "SECONDS_TO_CONNECT", 0.2)
     with pytest.raises(gminer.InputError, match="No Dask scheduler answers"):
-        gminer.mine(GRAPH, scheduler=closed_port, **OPTIONS)
+        mine_into(tmp_path, scheduler=closed_port, overwrite=True)
+    assert contents(tmp_path) == before
+
+
+def test_the_time_limit_holds_while_connecting(closed_port, monkeypatch):
+    monkeypatch.setattr(cluster, "SECONDS_TO_CONNECT", 2)
+    with pytest.warns(gminer.IncompleteWarning, match="time limit"):
+        gminer.mine(GRAPH, scheduler=closed_port, time_limit="0.000001s", **OPTIONS)
 
 
 @pytest.mark.parametrize("address", ["", "localhost", "http://127.0.0.1:1", "tcp://:"])

@@ -57,7 +57,7 @@ def test_killed_runs_carry_on(out, graph_file):
             seen = [json.loads(line)["id"] for line in islice(process.stdout, moment)]
             process.send_signal(signal_number)
             errors = process.communicate()[1]
-        assert (process.returncode, b"Traceback" in errors) == (status, False)
+        assert process.returncode == status and b"Traceback" not in errors, errors.decode()
         assert seen == [row["id"] for row in expected[:moment]]
         assert saved_run(out)["complete"] is False
         if status == 130:
@@ -103,6 +103,8 @@ def test_a_torn_or_damaged_journal_is_used_as_far_as_it_is_sound(out, seed):
         {"precision": "decide"},
         {"precision": "capped"},
         {"closed": True},
+        {"overlap": "edge"},
+        {"induced": True},
         {"minsup": None, "top": 7},
         {"minsup": 8, "significance": 3},
         {"include_label": ("1", "2")},
@@ -162,7 +164,8 @@ def test_results_behind_a_slow_task_are_saved_before_their_turn(tmp_path):
 
     with (tmp_path / "journal").open("a+b", buffering=0) as file:
         options = MineOptions(minsup="2", jobs=2)
-        executor = Executor(Index.of(GRAPH), options, journal=Watched(file, "squares"))
+        executor = Executor(Index.of(GRAPH), options)
+        executor.journal = Watched(file, "squares")
         assert list(executor.map(square, range(1000), int)) == [(n, n * n) for n in range(1000)]
         assert len(journal.Journal(file, "squares")) == 1000
 
@@ -212,8 +215,10 @@ def test_a_run_that_is_not_understood_is_left_alone(out, edit, cause):
 
 
 def test_a_run_with_a_python_function_is_never_resumed(out):
-    options = {"max_vertices": 1, "overlap": lambda *image: [0]}
-    gminer.iter_mine(GRAPH, out=out, **OPTIONS | options).close()
+    options = {"minsup": 1, "max_vertices": 1, "overlap": lambda *image: [0]}
+    mining = gminer.iter_mine(GRAPH, out=out, **OPTIONS | options)
+    next(mining)
+    mining.close()
     with pytest.raises(gminer.InputError, match="Python function"):
         mine_into(out, **options)
     assert journal_size(out) == 0
@@ -235,6 +240,21 @@ def test_a_run_that_stops_early_leaves_fuller_results_in_place(out):
     next(mining)
     mining.close()
     assert contents(out) == before
+
+
+def test_no_stale_report_stays_beside_newer_rows(out, monkeypatch):
+    mine_into(out, max_vertices=1)
+    first = (out / "report.html").read_bytes()
+    mine_into(out, max_vertices=2)
+    assert (out / "report.html").read_bytes() != first
+
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("gminer.report.html.write_report", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        mine_into(out, max_vertices=3)
+    assert set(contents(out)) == {"gminer.journal", "patterns.parquet", "run.json"}
 
 
 def test_two_runs_cannot_write_one_folder(out, graph_file, gminer_command):

@@ -21,8 +21,8 @@ def clique_file(tmp_path):
 
 def test_support_stops_inside_one_pattern_with_its_bounds(clique_file, capsys):
     path = " -- ".join("abcdefghi")  # 10^17 images to count
-    assert gminer.support(clique_file, path, tau=100).support == 10  # which loads the kernels
-    flags = "--tau", "100", "--count", "--json", "--time-limit", "1s"
+    assert gminer.support(clique_file, "a -- b -- c").support == 30  # which loads the kernels
+    flags = "--count", "--json", "--time-limit", "1s"
     assert exit_status(["support", path, "--graph", clique_file, *flags]) == 3
     row = json.loads(capsys.readouterr().out)
     assert row["support"] <= 10 <= row["upper"] and row["images"] is None
