@@ -84,7 +84,7 @@ class SavedResult(Sequence[Row]):
         options, inputs = saved.graph_options(), saved.inputs()
         flags = saved.measure_flags()
         if "graph" in inputs and ("labels" in inputs or "labels" not in options):
-            row |= options | {name: str(path) for name, path in inputs.items()}
+            row |= {"graph": str(inputs["graph"]), **options}
         else:
             flags.insert(0, "--graph GRAPH and its options")
         self.notes = [f"To measure it as the run did, add: {', '.join(flags)}"] if flags else []
@@ -136,8 +136,7 @@ class SavedResult(Sequence[Row]):
 
         if isinstance(graph, Graph):
             return graph
-        inputs = {name: path for name, path in self._saved.inputs().items() if name != "graph"}
-        options = self._saved.graph_options() | inputs
+        options = self._saved.graph_options()
         if labels is None and options.get("labels") == "-":
             raise InputError("The run read its labels from standard input. Give --labels FILE.")
         return load_graph(graph, build(GraphOptions, options), labels)

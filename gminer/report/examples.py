@@ -35,7 +35,7 @@ def search(
     found: dict[str, np.ndarray] = {}
     with suppress(OutOfWork):
         for notation, pattern in patterns.items():
-            meter.charge(STEPS_OF_A_START + graph.n_vertices // 2)  # the list of roots is made
+            meter.charge(STEPS_OF_A_START + graph.n_vertices // 4)  # the list of roots is made
             with meter.at_most(most_steps):
                 matcher = Matcher(index, pattern, EXAMPLES_OF_A_PATTERN, meter, induced=induced)
                 for images in matcher.passes(EXAMPLES_OF_A_PATTERN):

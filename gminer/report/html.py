@@ -31,9 +31,10 @@ class Effort(NamedTuple):
 
 
 STEPS_FOR_A_PATTERN = 40_000
+LARGE_GRAPH = 250_000  # beyond this many vertices, `steps` grows with the graph, as mining does
 AFTER_A_RUN = Effort(25_000, 60_000_000, 4_000_000)
 ON_REQUEST = Effort(25_000, 2_000_000_000, 100_000_000)
-IN_HASTE = Effort(500, 5_000_000, 2_000_000)  # a run that is told to stop must end within 2 s
+IN_HASTE = Effort(1000, 5_000_000, 2_000_000)  # a run that is told to stop must end within 2 s
 
 
 def write_report(folder: Path, graph: Graph | None = None) -> Path:
@@ -94,7 +95,8 @@ def _seek(gallery: Gallery, graph: Graph, known: Examples, effort: Effort) -> Ex
         for at in gallery.by_merit
         if (notation := gallery.records[at]["pattern"]) not in known
     }
-    meter = Meter(limit=effort.steps + STEPS_FOR_A_PATTERN * len(wanted))
+    steps = effort.steps * max(1, graph.n_vertices // LARGE_GRAPH)
+    meter = Meter(limit=steps + STEPS_FOR_A_PATTERN * len(wanted))
     induced = bool(saved.facts.options.get("induced"))
     return examples.search(graph, wanted, induced, meter, effort.steps_of_a_pattern)
 

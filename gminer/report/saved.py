@@ -137,11 +137,14 @@ class Saved:
     def graph_options(self) -> dict[str, Any]:
         """The options with which the graph was read, defaults aside."""
         given = self.facts.options
-        return {
+        options = {
             name: given[name]
             for name, setting in settings_of(GraphOptions).items()
             if given.get(name) not in (None, setting.default)
         }
+        if Path(str(options.get("names"))).is_absolute() and "names" not in self.inputs():
+            del options["names"]  # their file is gone, and the graph is the same without them
+        return options
 
     def measure_flags(self) -> list[str]:
         """The flags with which `gminer support` measures as the run did."""

@@ -7,7 +7,6 @@ import re
 import warnings
 
 import gminer
-from gminer.report.html import write_report
 
 NASTY = [
     "</script><script>window.hacked=1</script>",
@@ -52,9 +51,7 @@ def mined(folder, labels, edges, ids=None, directed=True, **options):
     reading = write_graph(folder, labels, edges, ids) | {"directed": directed}
     options = {"minsup": 1, "max_vertices": 3, "max_edges": 3, "jobs": 1} | options
     with warnings.catch_warnings(action="ignore", category=gminer.IncompleteWarning):
-        rows = list(gminer.mine(**reading, out=folder / "out", **options))
-    write_report(folder / "out", gminer.read_graph(reading.pop("graph"), **reading))
-    return rows
+        return list(gminer.mine(**reading, out=folder / "out", **options))
 
 
 def edit_run(out, **changes):

@@ -11,7 +11,7 @@ EDGE_HEIGHT = 26
 SHORTEST_EDGE = 22  # enough for an arrow and some of its shaft
 CLEARANCE = 5
 FRAME = complex(250, 170)  # the proportions of a card in the gallery
-LOYALTY = 1.12  # a later arrangement must fit this much better than the one before
+LOYALTY = 1.04  # a later arrangement must fit this much better than the one before
 MOST_SPREAD = 12
 
 

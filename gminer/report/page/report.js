@@ -150,7 +150,8 @@ function setUpGallery() {
   offer("edges", distinct(edgeCount), String);
   const { compare } = new Intl.Collator("en", { numeric: true });
   const byText = (a, b) => compare(labelText(a), labelText(b));
-  offer("label", data.vertexLabels.map(([label]) => label).sort(byText), labelText);
+  data.vertexLabels.sort(([a], [b]) => byText(a, b));
+  offer("label", data.vertexLabels.map(([label]) => label), labelText);
   offer("edge-label", data.edgeLabels.sort(byText), labelText);
   for (const [name, [text]] of orders) $("sort").add(new Option(text, name));
   if (data.vertexLabels.length <= LABELS_OF_THE_LEGEND) {
