@@ -67,6 +67,8 @@ def why_incomplete(facts: RunFacts) -> str:
     if facts.stopped in UNDECIDED:
         return UNDECIDED[facts.stopped]
     reason = REASONS.get(facts.stopped or "", f"Stopped: {facts.stopped}.")
+    if facts.options.get("significance") and facts.stopped in ("interrupted", "time limit"):
+        reason += " The tests of significance were not finished."
     if not facts.complete_to:
         return f"{reason} Patterns of any size may be missing."
     size = counted(facts.complete_to, "vertex", "vertices")

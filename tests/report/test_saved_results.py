@@ -174,6 +174,12 @@ def test_everything_says_that_a_run_is_incomplete(copied, command, tmp_path):
         assert "not complete" in err
 
 
+def test_a_stopped_run_says_that_its_tests_are_missing(copied, command):
+    options = read_result(copied).run["options"] | {"significance": 100}
+    edit_run(copied, complete=False, stopped="time limit", options=options)
+    assert "significance were not finished" in command("show", copied)[2]
+
+
 def rewrite(change):
     def damage(out):
         pq.write_table(change(pq.read_table(out / "patterns.parquet")), out / "patterns.parquet")
