@@ -9,7 +9,6 @@ import os
 import pkgutil
 import signal
 import sys
-from contextlib import suppress
 from importlib import import_module
 
 import click
@@ -48,10 +47,13 @@ def run() -> None:
     gc.set_threshold(100_000)  # importing numba makes many objects, and none is garbage
     status = exit_status(sys.argv[1:])
     for stream in sys.stdout, sys.stderr:
-        with suppress(OSError):
+        try:
             stream.flush()
-    # A thread may still be in CBC or the compiler, and a normal exit would wait for it.
-    os._exit(status) if status in (OUT_OF_TIME, INTERRUPTED) else sys.exit(status)
+        except OSError:
+            status = status or FAILED
+    # A normal exit would wait for any thread that is still in CBC or the compiler, and then spend
+    # a tenth of a second on taking numba apart. Every file has been closed by now.
+    os._exit(status)
 
 
 def exit_status(arguments: list[str]) -> int:

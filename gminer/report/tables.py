@@ -9,19 +9,15 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet
 
 from gminer.errors import InputError
 from gminer.files import replacing
+from gminer.graph.table.formulas import guarded
 
 PARQUET_ENDINGS = (".parquet", ".pq")
 OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".json", ".jsonl", ".feather", ".arrow", ".zip")
-
-# Apostrophes already in front count too, so that =a and '=a remain two different ids.
-FORMULA = r"^[\s']*[=+\-@]"
-NUMBER_OR_SIGN = r"^[+-](\d*[.,]?\d+([eE][+-]?\d+)?)?$"
 
 
 def write_table(batches: Iterable[pa.RecordBatch], schema: pa.Schema, path: Path) -> int:
@@ -71,10 +67,4 @@ def _inert(column: pa.Array) -> pa.Array:
         column = column.dictionary_decode()
     if not any(word in str(column.type) for word in ("string", "binary")):
         return column
-    text = column.cast(pa.string())
-    runs = pc.and_not(
-        pc.match_substring_regex(text, FORMULA), pc.match_substring_regex(text, NUMBER_OR_SIGN)
-    )
-    if not pc.any(runs).as_py():
-        return text
-    return pc.if_else(runs, pc.binary_join_element_wise("'", text, ""), text)
+    return guarded(column.cast(pa.string()))

@@ -3,7 +3,7 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gminer.graph.arrays import joined, matches, to_arrow
+from gminer.graph.arrays import joined
 
 # Apostrophes already in front count too, so that =a and '=a remain two different ids.
 _FORMULA = r"^[\s']*[=+\-@]"
@@ -23,4 +23,6 @@ def unguarded(values: pa.Array) -> pa.Array:
 
 
 def _would_run(values: pa.Array) -> pa.Array:
-    return to_arrow(matches(values, _FORMULA) & ~matches(values, _NUMBER_OR_SIGN))
+    return pc.and_not(
+        *(pc.match_substring_regex(values, form) for form in (_FORMULA, _NUMBER_OR_SIGN))
+    )

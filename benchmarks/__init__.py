@@ -1,0 +1,1 @@
+"""Benchmarks: `python -m benchmarks`, and one script for each of the other topics."""

@@ -1,0 +1,42 @@
+"""Times whole commands beside their baselines, checks the answers, and prints Markdown tables."""
+
+import argparse
+from pathlib import Path
+
+from benchmarks import features, mni, nu, start
+
+SUITES = {
+    "start": start.start_up,
+    "mni": mni.against_peers,
+    "nu": nu.against_the_baseline,
+    "wide": nu.wide,
+    "large": nu.large,
+    "features": features.every_feature,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(SUITES)}")
+    parser.add_argument("--data", type=lambda path: Path(path).resolve(), help="the real graphs")
+    parser.add_argument(
+        "--peer",
+        action="append",
+        default=[],
+        metavar="NAME=COMMAND",
+        help="another miner's command line, with {graph}, {minsup} and {max_vertices}",
+    )
+    parser.add_argument("--repeats", type=int, default=3, help="runs of each short command")
+    parser.add_argument("--sample", type=int, default=20, help="patterns of each baseline sample")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.suites) - set(SUITES):
+        parser.error(f"no suite is called {min(unknown)}")
+    if not arguments.data:
+        print("With no --data, the races on real graphs are left out.")
+    start.warm_the_cache()
+    for suite in arguments.suites or SUITES:
+        SUITES[suite](arguments)
+
+
+if __name__ == "__main__":
+    main()
