@@ -11,6 +11,7 @@ from gminer.version import __version__
 
 if TYPE_CHECKING:
     from gminer.api.mine import Result, iter_mine, mine
+    from gminer.api.results import SavedResult, draw, read_result
     from gminer.api.support import iter_support, support
     from gminer.graph.load import read_graph
     from gminer.graph.model import Graph
@@ -25,13 +26,16 @@ _HOMES = {
     "Pattern": "patterns.pattern",
     "Result": "api.mine",
     "Row": "report.rows",
+    "SavedResult": "api.results",
     "Support": "mining.query",
     "Weights": "stats",
+    "draw": "api.results",
     "estimate": "stats",
     "iter_mine": "api.mine",
     "iter_support": "api.support",
     "mine": "api.mine",
     "read_graph": "graph.load",
+    "read_result": "api.results",
     "support": "api.support",
     "weights": "stats",
 }
@@ -46,14 +50,17 @@ __all__ = [
     "Pattern",
     "Result",
     "Row",
+    "SavedResult",
     "Support",
     "Weights",
     "__version__",
+    "draw",
     "estimate",
     "iter_mine",
     "iter_support",
     "mine",
     "read_graph",
+    "read_result",
     "support",
     "weights",
 ]

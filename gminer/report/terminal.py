@@ -11,7 +11,7 @@ from gminer.report.summary import Summary
 from gminer.text import counted, printable
 
 TOP = 10
-NAMES = {"nu": "ν*", "mni": "MNI"}
+NAMES = {"nu": "ν*", "mni": "MNI", "mis": "MIS", "msc": "MSC", "mcp": "MCP", "theta": "ϑ"}
 TESTS = ("null mean", "z", "p", "q", "z of count")
 WHY_FRACTIONS = (
     "ν* shares each vertex among the images that use it: "
@@ -130,7 +130,7 @@ def support_lines(row: Row, no_count: str) -> list[str]:
     test = [f"{name} {cell}" for name, cell in zip(TESTS, _test_cells(row), strict=True) if cell]
     return [
         f"pattern  {printable(to_text(row.pattern))}",
-        f"{NAMES.get(row.measure, row.measure):<9}{value}{' (exact)' if row.exact else ''}",
+        f"{NAMES.get(row.measure, row.measure):<8} {value}{' (exact)' if row.exact else ''}",
         f"images   {images}",
         *([f"rewired  {', '.join(test)}"] if row.significance else []),
     ]
@@ -167,6 +167,8 @@ def closing_lines(summary: Summary, further: str) -> Iterator[str]:
             "threshold, so they and what grows from them may be missing. "
             "Leave out --precision capped."
         )
+    if summary.nulls.done < summary.nulls.total:
+        yield "The significance test was cut short, so the rows have no test figures."
     if summary.stopped in REASONS:
         done = summary.complete_to
         sizes = (

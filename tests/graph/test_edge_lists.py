@@ -239,3 +239,21 @@ def test_limits_are_enforced(tmp_path, monkeypatch):
     assert "16 MiB" in refusal(tmp_path, gzip.compress(b"a" * (17 << 20), 1))
     monkeypatch.setattr(lines, "MAX_BYTES", 1000)
     assert "over the limit" in refusal(tmp_path, gzip.compress(b"1 2\n" * 999))
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("1 2\n2 3\n3 4\nTotal: 3\n", 4),
+        ("a,b\nb,c\nc,d\nTotal,3\n", 4),
+        ("a b\n// note\nb c\n", 2),
+        ("1,2\n2,3\nSource,Target\n3,4\n", 3),
+    ],
+)
+def test_a_remark_among_the_edges_is_not_taken_for_one(tmp_path, text, line):
+    assert f"graph.txt:{line}: " in refusal(tmp_path, text)
+    assert read(tmp_path, text, format="edgelist").n_edges == text.count("\n")
+
+
+def test_a_word_that_is_an_id_elsewhere_is_no_footer(tmp_path):
+    assert read(tmp_path, "add sum\nadd part\nsum total\ntotal whole\n").n_edges == 4

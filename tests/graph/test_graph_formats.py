@@ -4,7 +4,7 @@ import pytest
 from graph_views import edge_set, edges_of, labels_of, read, refusal, save
 
 from gminer.errors import InputError
-from gminer.graph.formats.lg import Part, lg_text, read_lg_parts
+from gminer.graph.formats.lg import Part, read_lg_parts
 from gminer.graph.load import is_graph_file
 
 GRAPHML = """<?xml version="1.0" encoding="UTF-8"?>
@@ -81,7 +81,8 @@ def test_small_graphs_keep_their_order_and_loops(tmp_path):
         Part([("1", "New York"), ("0", "")], [("1", "1", "#"), ("1", "0", "")], 1),
         Part([("a", 'x"y'), ("b", "1")], [("b", "a", "x")], 6, True),
     ]
-    assert read_lg_parts(save(tmp_path, "p.lg", lg_text(parts))) == parts
+    text = 't # 0\nv 1 "New York"\nv 0\ne 1 1 "#"\ne 1 0\nt # 1\nv a "x""y"\nv b 1\nd b a x\n'
+    assert read_lg_parts(save(tmp_path, "p.lg", text)) == parts
 
 
 def test_graphml_keeps_text_defaults_and_directions(tmp_path):

@@ -10,7 +10,13 @@ import pyarrow.compute as pc
 from gminer.config.graph import GraphOptions
 from gminer.errors import InputError
 from gminer.graph.arrays import among, blank, joined, positions_in
-from gminer.graph.formats.lookalikes import check_rows, check_shape, check_spaces, without_size_line
+from gminer.graph.formats.lookalikes import (
+    check_remarks,
+    check_rows,
+    check_shape,
+    check_spaces,
+    without_size_line,
+)
 from gminer.graph.listing import Listing, are_distinct, with_column, with_directions
 from gminer.graph.table import Hints, Layout, Table, read_table
 from gminer.graph.table.header import name_words
@@ -31,6 +37,7 @@ def read_edgelist(source: Source, options: GraphOptions) -> Listing:
         table = without_size_line(table)
     if options.format is None and options.source is None:
         check_shape(table)
+        check_remarks(table, _CERTAIN_HEADERS)
     if (
         options.edge_label is None
         and options.source is None

@@ -1,7 +1,6 @@
 """The `t`, `v` and `e` lines of .lg and .graph files, in the dialects of other miners."""
 
 import os
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from gminer.graph.arrays import joined, matches, numerals, positions_in, texts
 from gminer.graph.formats.lgkey import with_key
 from gminer.graph.listing import Listing, with_column, with_directions
 from gminer.graph.table import Table
-from gminer.graph.table.fields import BLANKS, Rows, quoted, read_words
+from gminer.graph.table.fields import Rows, read_words
 from gminer.graph.table.lines import Source, open_source
 from gminer.text import counted
 
@@ -72,21 +71,6 @@ def read_lg_parts(path: str | os.PathLike[str] | Source, encoding: str | None = 
     for part, source, target, label in zip(found.edge_parts, *columns, strict=True):
         parts[part].edges.append((source, target, label))
     return parts
-
-
-def lg_text(parts: Iterable[Part], first: int = 0) -> str:
-    """Return small graphs as .lg text, numbered from `first`. Odd ids and labels are quoted."""
-
-    def line(kind: str, fields: Sequence[str]) -> str:
-        words = quoted(texts(fields if fields[-1] else fields[:-1]), BLANKS).to_pylist()
-        return " ".join([kind, *words]) + "\n"
-
-    lines = []
-    for number, part in enumerate(parts, first):
-        lines.append(f"t # {number}\n")
-        lines += [line("v", vertex) for vertex in part.vertices]
-        lines += [line("d" if part.directed else "e", edge) for edge in part.edges]
-    return "".join(lines)
 
 
 def _parse(source: Source) -> _Lines:

@@ -1,17 +1,20 @@
 """Tables that would pass for an edge list, and give a wrong graph if they were read as one."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 
 from gminer.errors import InputError
-from gminer.graph.arrays import blank, matches, positions_in, whole_numbers
+from gminer.graph.arrays import among, blank, matches, positions_in, whole_numbers
 from gminer.graph.listing import are_distinct
 from gminer.graph.table import Table
 from gminer.graph.table.fields import BLANKS
 
 _SAMPLE_ROWS = 2000
+_REMARK_MARKS = ("//", "/*", "--")
+_FOOTER = r"(?i)^((grand )?totals?|sum|count|edges|rows|end of \w+):?$"
 
 
 def without_size_line(table: Table) -> Table:
@@ -109,6 +112,27 @@ def check_rows(table: Table, ends: tuple[int, int], by_position: bool) -> None:
             f"{table.origin}: column {table.title(1)} looks like the edges' label, not their "
             "target. Give --target 3 --edge-label 2 if it is, or else --target 2."
         )
+
+
+def check_remarks(table: Table, headers: tuple[tuple[str, str], ...]) -> None:
+    """Refuse a row that is a remark, a footer, or the header of a second file that was appended."""
+    if len(table) < 3 or len(table.names) < 2:
+        return
+    first, second = table.column(0), table.column(1)
+    starts = [spelled for start, _ in headers for spelled in (start, start.title())]
+    suspects = np.flatnonzero(among(first, [*_REMARK_MARKS, *starts]))[:_SAMPLE_ROWS].tolist()
+    for row in [*suspects, len(table) - 1]:
+        cells = first[row].as_py(), second[row].as_py()
+        is_header = row and (cells[0].lower(), cells[1].lower()) in headers
+        is_footer = re.match(_FOOTER, cells[0]) and among(first, cells[:1]).sum() == 1
+        if (cells[0] in _REMARK_MARKS or is_header or is_footer) and not among(
+            second, cells[:1]
+        ).any():
+            raise table.error(
+                row,
+                f"{' '.join(cells)[:60]!r} looks like a remark or a header, not an edge. "
+                "Delete it or start it with #, or give --format edgelist if it is an edge.",
+            )
 
 
 def check_spaces(table: Table) -> None:
