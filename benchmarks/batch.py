@@ -10,13 +10,13 @@ import argparse
 import heapq
 import json
 import os
-import pickle
 import subprocess
 import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import psutil
 import pyarrow.parquet as pq
 
 from benchmarks.local_cluster import LocalCluster
@@ -28,6 +28,7 @@ from gminer.graph.generate import barabasi
 from gminer.graph.load import load_graph
 from gminer.graph.write import write_graph
 from gminer.matching.index import Index
+from gminer.mining.cluster import packed
 from gminer.mining.executor import Executor
 from gminer.mining.pipeline import Run
 
@@ -64,19 +65,28 @@ def memory(scratch, _):
 
 def cluster(scratch, config):
     """Two workers of one thread against two threads. The workers start cold."""
-    local, _, _ = mine("--config", config, "--jobs", WORKERS, "--out", scratch / "local")
+    local, _, local_cpu = mine("--config", config, "--jobs", WORKERS, "--out", scratch / "local")
     with LocalCluster(scratch) as dask:
         for _ in range(WORKERS):
             dask.add_worker()
         with dask.client() as client:
             client.wait_for_workers(WORKERS, timeout=60)
+        before = _cpu_seconds(dask.processes)
         remote, _, own = mine(
             "--config", config, "--scheduler", dask.address, "--out", scratch / "remote"
         )
+        remote_cpu = own + _cpu_seconds(dask.processes) - before
     rows = [pq.read_table(scratch / name / "patterns.parquet") for name in ("local", "remote")]
     assert rows[0].equals(rows[1])
     print(f"threads {local:.1f} s, cluster {remote:.1f} s: {remote / local - 1:+.1%}")
+    print(
+        f"in CPU time {local_cpu:.1f} s and {remote_cpu:.1f} s: {remote_cpu / local_cpu - 1:+.1%}"
+    )
     print(f"the same {len(rows[0]):,} rows; the client used {own:.1f} s of CPU")
+
+
+def _cpu_seconds(processes):
+    return sum(sum(psutil.Process(process.pid).cpu_times()[:2]) for process in processes)
 
 
 class Recorder(Executor):
@@ -89,7 +99,7 @@ class Recorder(Executor):
     def map(self, function, items, task_of):
         def timed(context, task):
             began = time.thread_time()
-            return function(context, task), time.thread_time() - began, len(pickle.dumps(task))
+            return function(context, task), time.thread_time() - began, len(packed(task)[0])
 
         self.waves.append(wave := [])
         for item, (result, seconds, size) in super().map(timed, items, task_of):
@@ -112,8 +122,9 @@ def scaling(_, config):
     print(
         f"{len(tasks):,} tasks in {sum(map(bool, recorder.waves))} waves: {sum(tasks):.1f} s in "
         f"all, median {1000 * tasks[len(tasks) // 2]:.1f} ms, longest {tasks[-1]:.2f} s, "
-        f"{recorder.sent / len(tasks) / 1000:.1f} kB each; the client's own work is {serial:.1f} s"
+        f"{recorder.sent / len(tasks) / 1000:.1f} kB each to send"
     )
+    print(f"the client's own work is {serial:.1f} s")
     for threads in 2, 10, 25, 50, 100, 1000:
         # The client makes candidates while the workers measure, so the slower of the two counts.
         seconds = max(sum(_makespan(wave, threads) for wave in recorder.waves), serial)

@@ -11,8 +11,9 @@ import pickle
 import threading
 import uuid
 import warnings
+from collections.abc import Iterator
 from concurrent.futures import CancelledError, Future
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -31,7 +32,25 @@ from gminer.work import Stop
 
 SECONDS_TO_CONNECT = 10
 SECONDS_BETWEEN_COUNTS = 1  # of the cluster's threads
-CURE = "With --out, the same command carries on from here."
+CODEC = "zstd"
+
+
+@contextmanager
+def _without_connection_tracebacks() -> Iterator[None]:
+    """Dask logs a broken connection with tracebacks. The executor says it in one line."""
+
+    def is_news(record: logging.LogRecord) -> bool:
+        error = record.exc_info and record.exc_info[1]
+        return not isinstance(error, OSError | asyncio.CancelledError)
+
+    handlers = [*logging.getLogger("distributed").handlers]
+    for handler in handlers:
+        handler.addFilter(is_news)
+    try:
+        yield
+    finally:
+        for handler in handlers:
+            handler.removeFilter(is_news)
 
 
 class ClusterExecutor(Executor):
@@ -68,12 +87,11 @@ class ClusterExecutor(Executor):
 
     def _submit(self, function: Work, tasks: list[Any]) -> Future:
         self._check()
-        # As bytes, Dask neither searches the tasks for futures nor opens them on the scheduler.
-        batch = cloudpickle.dumps((function, tasks))
+        batch = packed((function, tasks))
         try:
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Sending large graph")
-                return self._remote.submit(run_remotely, self._name, batch)
+                return self._remote.submit(run_remotely, self._name, *batch)
         except Exception as error:  # Dask has no one class for a closed client
             raise self._lost() from error
 
@@ -89,8 +107,12 @@ class ClusterExecutor(Executor):
             ) from None
 
     def _lost(self) -> GminerError:
-        return GminerError(f"Lost the scheduler at {self.address}. Start it again. {CURE}")
+        return GminerError(
+            f"Lost the scheduler at {self.address}. "
+            "Start it again: with --out, the same command carries on from here."
+        )
 
+    @_without_connection_tracebacks()
     def _watch(self) -> None:
         """Own the connection: make it, follow the cluster's size, and end it."""
         try:
@@ -175,11 +197,20 @@ class Sweeper(SchedulerPlugin):
 _sweeps: set[asyncio.Task] = set()  # the event loop alone would not keep them alive
 
 
-def run_remotely(name: str, batch: bytes) -> tuple[list[Any], float]:
+def packed(batch: Any) -> tuple[bytes, int]:
+    """Return compressed bytes and their full size. Inherited domains are most of a task.
+
+    As bytes, Dask neither searches the tasks for futures nor opens them on the scheduler.
+    """
+    data = cloudpickle.dumps(batch)
+    return pa.compress(data, CODEC, asbytes=True), len(data)
+
+
+def run_remotely(name: str, batch: bytes, size: int) -> tuple[list[Any], float]:
     plugin = get_worker().plugins[name]
     assert isinstance(plugin, GraphPlugin)
     context = plugin.context()
-    function, tasks = pickle.loads(batch)
+    function, tasks = pickle.loads(pa.decompress(batch, size, CODEC))
     return run_batch(function, context, tasks, ClusterExecutor.seconds_of_a_batch)
 
 
