@@ -44,7 +44,8 @@ def check(kind, measure, overlap, induced):
     graph, expected = subgraphs(kind)[0], supports(kind, measure, overlap, induced)
     options = {"measure": measure, "overlap": overlap, "induced": induced}
     telling = 0
-    for minsup, precision, tau in (2, "auto", 100_000), (2.4, "decide", 2), (4, "exact", 3):
+    high = max(4, round(sorted(expected.values())[-3]))
+    for minsup, precision, tau in (2, "auto", 100_000), (2.4, "decide", 2), (high, "exact", 3):
         size = KINDS[kind][1]
         result = gminer.mine(
             as_graph(graph),

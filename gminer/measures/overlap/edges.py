@@ -7,6 +7,7 @@ import numpy as np
 
 from gminer.matching.index import Index
 from gminer.matching.matcher import Matcher
+from gminer.measures.overlap.kernels.floors import Fans
 from gminer.measures.overlap.kernels.lookup import ANY, Incident, kept_arcs, pairs_of_arcs
 from gminer.patterns.pattern import Pattern
 
@@ -17,13 +18,14 @@ class Edges:
     def __init__(self, index: Index) -> None:
         graph, n = index.graph, index.n_vertices
         self.codes, self.directed, self.code_of = graph.edge_codes, graph.directed, index.edge_code
-        self.tails, self.heads = index.rank_of[graph.sources], index.rank_of[graph.targets]
+        self.ends = index.rank_of[np.stack((graph.sources, graph.targets))]
+        self.tails, self.heads = self.ends
         keys = np.minimum(self.tails, self.heads).astype(np.int64) * n
         distinct, pair_of = np.unique(
             keys + np.maximum(self.tails, self.heads), return_inverse=True
         )
         self.n_pairs, self.pair_of = len(distinct), pair_of.astype(np.int32)
-        near = np.concatenate((self.tails, self.heads))
+        near = self.ends.ravel()
         far = np.roll(near, graph.n_edges)
         order = np.argsort(near.astype(np.int64) * n + far, kind="stable")
         back, edge = np.divmod(order.astype(np.int32), max(graph.n_edges, 1))
@@ -47,19 +49,24 @@ class Edges:
         ]
         return np.array(rows, np.int64).reshape(-1, 3)
 
-    def fitting(self, matcher: Matcher) -> np.ndarray:
-        """Return (pattern's edges, graph's edges) flags: where the domains let each one lie."""
+    def fans(self, matcher: Matcher) -> Fans:
+        """Where the domains let each edge of the pattern lie, and which of them are alike."""
         members = np.unpackbits(matcher.domains.view(np.uint8), axis=1, bitorder="little") > 0
         at_tail, at_head = members.take(self.tails, axis=1), members.take(self.heads, axis=1)
-        fits = np.empty((matcher.pattern.n_edges, len(self.tails)), bool)
-        for edge, (a, b, code) in enumerate(self.wanted(matcher.pattern)):
-            fits[edge] = at_tail[a] & at_head[b]
+        lies = np.zeros((matcher.pattern.n_edges, 2, len(self.tails)), bool)
+        labels, of_end = matcher.pattern.labels, []
+        numbers: dict[tuple, int] = {}
+        for edge, (a, b, code) in enumerate(self.wanted(matcher.pattern).tolist()):
+            lies[edge, 0] = at_tail[a] & at_head[b]
             if not self.directed:
-                fits[edge] |= at_tail[b] & at_head[a]
+                lies[edge, 1] = at_tail[b] & at_head[a]
             if code != ANY:
-                fits[edge] &= self.codes == code
+                lies[edge] &= self.codes == code
+            for kind in (a, labels[b], code, False), (b, labels[a], code, self.directed):
+                of_end.append(numbers.setdefault(kind, len(numbers)))
         matcher.meter.charge(at_tail.size)
-        return fits
+        roles, fan_of = np.array([kind[0] for kind in numbers], int), np.array(of_end, int)
+        return Fans(fan_of.reshape(-1, 2), roles, np.bincount(fan_of), lies)
 
     def restricted(self, matcher: Matcher, edges: np.ndarray) -> Matcher:
         """Return a matcher that follows only `edges`, and those parallel to them."""

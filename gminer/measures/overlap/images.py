@@ -12,6 +12,7 @@ from gminer.matching.matcher import Matcher
 from gminer.matching.wildcards import Subgraphs
 from gminer.measures.columns import Columns
 from gminer.measures.overlap import notions
+from gminer.measures.overlap.function import ByFunction
 from gminer.measures.overlap.kernels.lookup import with_edges
 from gminer.measures.overlap.kernels.pricing import raise_prices
 from gminer.measures.overlap.pruning import may_prune, uses_nothing
@@ -97,13 +98,9 @@ class Images:
         return self.joined(held), True
 
     @cached_property
-    def fits(self) -> np.ndarray:
-        return self.overlap.edges.fitting(self.matcher)
-
-    @cached_property
     def usable(self) -> np.ndarray:
         """The edges that may be in an image."""
-        return np.flatnonzero(self.fits.any(axis=0))
+        return np.flatnonzero(self.overlap.fits.any(axis=0))
 
     def along(self, edges: np.ndarray) -> Matcher:
         return self.overlap.edges.restricted(self.matcher, edges)
@@ -158,7 +155,7 @@ def padded(prices: np.ndarray, n_resources: int) -> np.ndarray:
 def _overlap(matcher: Matcher, options: MeasureOptions) -> notions.Overlap:
     notion = options.notion
     if isinstance(options.overlap, Function):
-        return notions.ByFunction(matcher, options.overlap.call)
+        return ByFunction(matcher, options.overlap.call)
     if notion.kind == "label":
         return notions.SharedLabel(matcher, notion.labels)
     if notion.kind == "distance":

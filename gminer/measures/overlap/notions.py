@@ -4,21 +4,16 @@ An image is a row: the ranks of its k vertices and then, if it is needed, the nu
 """
 
 import math
-from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
-from typing import Any, NamedTuple
 
 import numpy as np
 
-from gminer.errors import InputError
-from gminer.graph.arrays import take
 from gminer.matching.matcher import Matcher
 from gminer.measures.columns import Columns
 from gminer.measures.nu import bound_by_domains
 from gminer.measures.overlap.edges import Edges
+from gminer.measures.overlap.kernels.floors import Fans, edge_floors
 from gminer.measures.overlap.kernels.lookup import number_keys, surroundings
-
-STEPS_OF_A_CALL = 1000
 
 
 class Overlap:
@@ -35,16 +30,34 @@ class Overlap:
     def edges(self) -> Edges:
         return Edges.of(self.matcher.index)
 
+    @cached_property
+    def fans(self) -> Fans:
+        return self.edges.fans(self.matcher)
+
+    @cached_property
+    def fits(self) -> np.ndarray:
+        """(pattern's edges, graph's edges) flags: where each one may lie."""
+        return self.fans.lies[:, 0] | self.fans.lies[:, 1]
+
     def columns(self, rows: np.ndarray) -> Columns:
         raise NotImplementedError
 
     def floors(self, prices: np.ndarray, edges: np.ndarray) -> np.ndarray:
-        """For each of the graph's `edges`, the least that an image with it can cost."""
+        """For each of the graph's `edges`, the least that an image with it, in them, can cost."""
         return np.zeros(len(edges))
 
-    def ceiling(self, fits: np.ndarray) -> float:
-        """A bound on ν* that needs no search, given `Edges.fitting`."""
+    def ceiling(self) -> float:
+        """A bound on ν* that needs no search."""
         return math.inf
+
+    def floors_by_edge(self, own: np.ndarray, edges: np.ndarray) -> np.ndarray:
+        """`floors`, where each edge of an image stands for a resource with its `own` price."""
+        pairs = {frozenset(edge[:2]) for edge in self.pattern.edges}
+        if not 1 < len(pairs) == self.pattern.n_edges:
+            return own
+        n = self.graph.n_vertices
+        self.matcher.meter.charge(len(pairs) * (4 * len(edges) + 2 * n))
+        return edge_floors(self.fans, self.edges.ends, edges, own, n)
 
 
 class SharedVertex(Overlap):
@@ -70,10 +83,10 @@ class SharedEdge(Overlap):
         return Columns.of_rows(rows[:, self.k :], self.n_resources)
 
     def floors(self, prices: np.ndarray, edges: np.ndarray) -> np.ndarray:
-        return prices[edges]
+        return self.floors_by_edge(prices[edges], edges)
 
-    def ceiling(self, fits: np.ndarray) -> float:
-        return _least_share(fits)
+    def ceiling(self) -> float:
+        return _least_share(self.fits)
 
 
 class SharedLabel(Overlap):
@@ -99,11 +112,11 @@ class SharedLabel(Overlap):
         at_ends = prices[self.edges.tails[edges]] + prices[self.edges.heads[edges]]
         return at_ends + prices[self.n + edges] if self.needs_edges else at_ends
 
-    def ceiling(self, fits: np.ndarray) -> float:
+    def ceiling(self) -> float:
         roles = [label in self.labels for label in self.pattern.labels]
         edges = [label in self.labels for _, _, label in self.pattern.edges]
         domains = np.unpackbits(self.matcher.domains[roles].view(np.uint8), axis=1) > 0
-        return min(_least_share(domains), _least_share(fits[edges]))
+        return min(_least_share(domains), _least_share(self.fits[edges]))
 
 
 class Nearness(Overlap):
@@ -142,7 +155,7 @@ class Nearness(Overlap):
         self.matcher.meter.charge(4 * len(near))
         return np.maximum(cost[self.edges.tails[edges]], cost[self.edges.heads[edges]])
 
-    def ceiling(self, fits: np.ndarray) -> float:
+    def ceiling(self) -> float:
         return bound_by_domains(self.matcher)[0]
 
 
@@ -179,71 +192,20 @@ class TwoVertices(Keyed):
     def floors(self, prices: np.ndarray, edges: np.ndarray) -> np.ndarray:
         ends = np.column_stack((self.edges.tails[edges], self.edges.heads[edges]))
         resources = self.pairs_within(ends, self.graph.n_vertices).entries
-        return np.append(prices, 0.0)[np.minimum(resources, len(prices))]
+        own = np.append(prices, 0.0)[np.minimum(resources, len(prices))]
+        return self.floors_by_edge(own, edges)
 
-    def ceiling(self, fits: np.ndarray) -> float:
-        return _least_share(fits)  # to share an edge is to share two vertices
+    def ceiling(self) -> float:
+        return _least_share(self.fits)  # to share an edge is to share two vertices
 
 
 class TwoEdges(Keyed):
     def columns(self, rows: np.ndarray) -> Columns:
         return self.pairs_within(rows[:, self.k :], self.graph.n_edges)
 
-    def ceiling(self, fits: np.ndarray) -> float:
-        usable = int(np.count_nonzero(fits.any(axis=0)))
-        return math.comb(usable, 2) / math.comb(len(fits), 2) if len(fits) > 1 else math.inf
-
-
-class Image(NamedTuple):
-    """A subgraph, as a function that is given as `overlap` sees it."""
-
-    vertices: dict[str, str | None]  # id → label
-    edges: list[tuple[str, str, str | None]]  # source, target, label
-
-
-class ByFunction(Overlap):
-    def __init__(self, matcher: Matcher, function: Callable[[Image], Iterable[Hashable]]) -> None:
-        super().__init__(matcher)
-        self.function = function
-        self.numbers: dict[Hashable, int] = {}
-
-    def columns(self, rows: np.ndarray) -> Columns:
-        graph = self.graph
-        vertices = np.sort(self.matcher.index.vertex_of[rows[:, : self.k]], axis=1)
-        edges = np.sort(rows[:, self.k :], axis=1)
-        met = np.unique(vertices)
-        ids = dict(zip(met.tolist(), take(graph.ids, met).to_pylist(), strict=True))
-        vertex_labels, edge_labels = graph.vertex_labels or (None,), graph.edge_labels or (None,)
-        points = np.stack((vertices, graph.vertex_codes[vertices]), axis=2)
-        lines = np.stack((graph.sources[edges], graph.targets[edges], graph.edge_codes[edges]), 2)
-        lengths, entries = [], []
-        for its_points, its_lines in zip(points.tolist(), lines.tolist(), strict=True):
-            self.matcher.meter.charge(STEPS_OF_A_CALL)
-            image = Image(
-                {ids[vertex]: vertex_labels[code] for vertex, code in its_points},
-                [
-                    (ids[source], ids[target], edge_labels[code])
-                    for source, target, code in its_lines
-                ],
-            )
-            used = self._numbers_of(self.function(image))
-            lengths.append(len(used))
-            entries += used
-        self.n_resources = len(self.numbers)
-        return Columns.of_lengths(np.array(lengths, int), np.array(entries), self.n_resources)
-
-    def _numbers_of(self, resources: Any) -> list[int]:
-        if isinstance(resources, Iterable) and not isinstance(resources, str | bytes):
-            # The order of a set changes from process to process, and results must not.
-            listed = sorted(resources, key=repr)
-            try:
-                return list({self.numbers.setdefault(key, len(self.numbers)) for key in listed})
-            except TypeError:
-                pass
-        raise InputError(
-            f"The overlap function returned {repr(resources)[:60]}. Return a list or set of the "
-            "resources that the image uses, each of them hashable."
-        )
+    def ceiling(self) -> float:
+        usable, own = int(np.count_nonzero(self.fits.any(axis=0))), self.pattern.n_edges
+        return math.comb(usable, 2) / math.comb(own, 2) if own > 1 else math.inf
 
 
 def pair_keys(one: np.ndarray, other: np.ndarray, base: int) -> np.ndarray:

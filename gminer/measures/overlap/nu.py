@@ -16,6 +16,7 @@ from gminer.measures.bounds import EXACT, NEAR, Bounds, Goal, Packing
 from gminer.measures.effort import brief_tightening
 from gminer.measures.kernels.ascent import costs
 from gminer.measures.overlap.images import ENTRIES_OF_AN_IMAGE, Images, Sieve, padded
+from gminer.measures.overlap.sampling import peel, sample
 from gminer.measures.packing import ROUNDING, Solution, solve_packing
 from gminer.work import UNLIMITED
 
@@ -23,9 +24,7 @@ SHARE_OF_OPEN_GAP, SHARE_OF_WANTED_GAP = 0.1, 0.3
 IDLE_COST = 1.1
 IMAGES_ALWAYS_AFFORDABLE = 50_000
 STEPS_OF_A_PASS = 10_000_000  # at first: a pass that is cut short doubles it
-WORTH_ANOTHER_ROUND = 0.02  # of the packing, for a greedy round
 WORTH_ANOTHER_SAMPLE = 0.05  # of the open gap
-SHARES_OF_SAMPLES = 0.2, 0.4, 0.6, 0.8  # of the edges
 
 
 def nu_star_of_any_overlap(images: Images, goal: Goal) -> Iterator[Bounds]:
@@ -96,8 +95,8 @@ class _Proof:
                 yield self.bounds
             return
         if not self.peeled and not done(self.bounds):
-            yield from self._peel(done, threshold or UNLIMITED)
-        sampling = False
+            yield from self._pack_greedily(done, threshold or UNLIMITED)
+        passes_are_long = False
         while not done(self.bounds) and not self.bounds.within(20 * ROUNDING):
             before = self.bounds.lower
             open_gap = 1 - before / self.bounds.upper
@@ -108,36 +107,23 @@ class _Proof:
                 return
             rise = 1 - before / max(self.bounds.lower, 1)
             sieve = self._sieve(solution, 1 - slack)
-            if sampling and rise > WORTH_ANOTHER_SAMPLE * open_gap:
-                self._sample(sieve)
-            else:
-                sampling = not self._pass(sieve, done)
-                if sampling:
-                    self._sample(sieve)
+            if passes_are_long:
+                sample(self.images, sieve, self.random)
+            if not passes_are_long or rise <= WORTH_ANOTHER_SAMPLE * open_gap or not sieve.kept:
+                passes_are_long |= not self._pass(sieve, done)
             self._hold(sieve, solution, has_risen=rise > ROUNDING)
             yield self.bounds
 
-    def _peel(self, done: Callable[[Bounds], bool], enough: float) -> Iterator[Bounds]:
-        """Pack images without a common vertex, take away their edges, and do so again."""
+    def _pack_greedily(self, done: Callable[[Bounds], bool], enough: float) -> Iterator[Bounds]:
         self.peeled = True
-        images, overlap = self.images, self.images.overlap
         roles.narrow(self.matcher)
-        self._offer_cover(overlap.ceiling(images.fits), None, 0)
+        self._offer_cover(self.images.overlap.ceiling(), None, 0)
         yield self.bounds
-        sieve = Sieve(np.zeros(overlap.n_resources), 1, UNLIMITED, take=True)
-        edges, before = images.usable, -1
-        is_used = np.zeros(overlap.graph.n_edges, bool)
-        while not done(self.bounds) and sieve.n_cheap > before * (1 + WORTH_ANOTHER_ROUND):
-            before = sieve.n_cheap
-            maps = images.along(edges).pack(math.ceil(enough))
-            for batch in images.batches([maps], once_each=False):
-                sieve.pour(batch)
-                if self.images.notion.kind in ("two-edge", "function"):
-                    is_used[batch.rows[:, overlap.k :]] = True  # no price tells of it
-            edges = edges[(overlap.floors(sieve.prices, edges) < 1) & ~is_used[edges]]
-            if sieve.n_cheap >= enough:
-                break
-        yield self._offer_disjoint(sieve, 0)
+        if not done(self.bounds):
+            sieve = Sieve(np.zeros(self.images.overlap.n_resources), 1, UNLIMITED, take=True)
+            with self.meter.at_most(self.meter.left // 2):
+                peel(self.images, sieve, self.images.usable, enough)
+            yield self._offer_disjoint(sieve, 0)
 
     def _pass(self, sieve: Sieve, done: Callable[[Bounds], bool]) -> bool:
         """Price all the images, and say whether that was done within the steps of a pass."""
@@ -153,18 +139,6 @@ class _Proof:
             return True
         self.steps_of_a_pass *= 2
         return False
-
-    def _sample(self, sieve: Sieve) -> None:
-        """Price the first images of random parts of the graph, in which cheap edges prevail."""
-        usable = self.images.usable
-        for share in SHARES_OF_SAMPLES if len(usable) else ():
-            floors = self.images.overlap.floors(sieve.prices, usable)
-            scores = floors + self.random.random(len(usable)) * (floors.mean() + 1e-9)
-            chosen = scores <= np.quantile(scores, share)
-            matcher = self.images.along(usable[chosen & (floors < sieve.limit)])
-            with self.meter.at_most(STEPS_OF_A_PASS // 4):
-                for batch in self.images.batches(matcher.passes(IMAGES_ALWAYS_AFFORDABLE // 2)):
-                    sieve.pour(batch)
 
     def _sieve(self, solution: Solution, limit: float) -> Sieve:
         room = ENTRIES_OF_AN_IMAGE * self.most_held // 4 + self.images.overlap.n_resources

@@ -1,0 +1,66 @@
+"""A notion of overlap that a user gives as a function from an image to its resources."""
+
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gminer.errors import InputError
+from gminer.graph.arrays import take
+from gminer.matching.matcher import Matcher
+from gminer.measures.columns import Columns
+from gminer.measures.overlap.notions import Overlap
+
+STEPS_OF_A_CALL = 1000
+
+
+class Image(NamedTuple):
+    """A subgraph, as a function that is given as `overlap` sees it."""
+
+    vertices: dict[str, str | None]  # id → label
+    edges: list[tuple[str, str, str | None]]  # source, target, label
+
+
+class ByFunction(Overlap):
+    def __init__(self, matcher: Matcher, function: Callable[[Image], Iterable[Hashable]]) -> None:
+        super().__init__(matcher)
+        self.function = function
+        self.numbers: dict[Hashable, int] = {}
+
+    def columns(self, rows: np.ndarray) -> Columns:
+        graph = self.graph
+        vertices = np.sort(self.matcher.index.vertex_of[rows[:, : self.k]], axis=1)
+        edges = np.sort(rows[:, self.k :], axis=1)
+        met = np.unique(vertices)
+        ids = dict(zip(met.tolist(), take(graph.ids, met).to_pylist(), strict=True))
+        vertex_labels, edge_labels = graph.vertex_labels or (None,), graph.edge_labels or (None,)
+        points = np.stack((vertices, graph.vertex_codes[vertices]), axis=2)
+        lines = np.stack((graph.sources[edges], graph.targets[edges], graph.edge_codes[edges]), 2)
+        lengths, entries = [], []
+        for its_points, its_lines in zip(points.tolist(), lines.tolist(), strict=True):
+            self.matcher.meter.charge(STEPS_OF_A_CALL)
+            image = Image(
+                {ids[vertex]: vertex_labels[code] for vertex, code in its_points},
+                [
+                    (ids[source], ids[target], edge_labels[code])
+                    for source, target, code in its_lines
+                ],
+            )
+            used = self._numbers_of(self.function(image))
+            lengths.append(len(used))
+            entries += used
+        self.n_resources = len(self.numbers)
+        return Columns.of_lengths(np.array(lengths, int), np.array(entries), self.n_resources)
+
+    def _numbers_of(self, resources: Any) -> list[int]:
+        if isinstance(resources, Iterable) and not isinstance(resources, str | bytes):
+            # The order of a set changes from process to process, and results must not.
+            listed = sorted(resources, key=repr)
+            try:
+                return list({self.numbers.setdefault(key, len(self.numbers)) for key in listed})
+            except TypeError:
+                pass
+        raise InputError(
+            f"The overlap function returned {repr(resources)[:60]}. Return a list or set of the "
+            "resources that the image uses, each of them hashable."
+        )
