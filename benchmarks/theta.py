@@ -1,9 +1,9 @@
 """The time of ν* against that of Lovász's ϑ on random hypergraphs: the thesis's Figure 3.6.
 
-    python -m benchmarks.theta [--seeds 3] [--out docs/measures-theta.svg]
+    python -m benchmarks.theta [--seeds 1] [--out docs/measures-theta.svg]
 
 Each of V images is in each of E hyperedges with probability 0.05. Neither side is reduced first,
-and both run until their checked bounds agree to 1e-4. Times are CPU seconds on one thread, after
+and both run until their checked bounds agree to 0.1%. Times are CPU seconds on one thread, after
 loading and compiling, and the median over the seeds is plotted.
 """
 
@@ -19,11 +19,12 @@ from gminer.measures import isolated
 from gminer.measures.columns import Columns
 from gminer.measures.hard.reductions import overlap_graph
 from gminer.measures.hard.semidefinite import iterate
+from gminer.measures.hard.theta import ITERATIONS
 from gminer.measures.packing import solve_packing
 from gminer.work import Meter
 
 IMAGES, HYPEREDGES = range(20, 201, 20), range(20, 101, 20)
-MEMBERSHIP, GAP, ITERATIONS = 0.05, 1e-4, 100
+MEMBERSHIP, GAP = 0.05, 1e-3
 COLOURS = "#0072b2", "#009e73", "#e69f00", "#d55e00", "#cc79a7"
 WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM = 700, 400, 70, 560, 44, 346
 TICKS = {
@@ -46,9 +47,13 @@ def race(n_images, n_hyperedges, seed):
     nu = solve_packing(columns, GAP, Meter())
     between = time.process_time()
     overlaps = overlap_graph(columns)
-    theta = iterate(overlaps, False, ITERATIONS, None)
-    while theta.upper > theta.lower * (1 + GAP):
-        theta = iterate(overlaps, False, min(2 * theta.iterations, 8 * ITERATIONS) or 1, theta)
+    theta = None
+    for iterations in ITERATIONS:
+        theta = iterate(overlaps, False, iterations, theta)
+        if theta.upper <= theta.lower * (1 + GAP):
+            break
+    else:
+        raise AssertionError(f"ϑ stayed between {theta.lower} and {theta.upper}")
     ended = time.process_time()
     if not nu.within(GAP) or theta.lower > nu.upper * (1 + 1e-9):
         raise AssertionError(f"ϑ ≥ {theta.lower} contradicts ν* ≤ {nu.upper}")
@@ -107,7 +112,7 @@ def main():
     from benchmarks.theta import race  # by a name that the solver's process can import
 
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--seeds", type=int, default=1)
     parser.add_argument("--out", type=Path, default=Path("docs/measures-theta.svg"))
     arguments = parser.parse_args()
     isolated.call(race, 100, 60, 0, meter=Meter())

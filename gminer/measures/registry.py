@@ -156,7 +156,7 @@ def _last_bounds(matcher: Matcher, options: MeasureOptions, goal: Goal) -> Bound
     with suppress(OutOfWork):
         for bounds in measure(matcher, options, goal):  # noqa: B007
             pass
-    return Bounds(*bounds[:3])
+    return Bounds(float(bounds.lower), float(bounds.upper), bounds.images)
 
 
 def _is_reported(bounds: Bounds, goal: Goal) -> bool:

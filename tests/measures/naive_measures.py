@@ -9,6 +9,7 @@ import brute
 import networkx as nx
 import numpy as np
 from scipy.optimize import LinearConstraint, linprog, milp
+from threadpoolctl import ThreadpoolController
 
 
 def is_induced(graph, image):
@@ -100,6 +101,7 @@ def independence(graph):
     return nx.max_weight_clique(nx.complement(graph), None)[1]
 
 
+@ThreadpoolController().wrap(limits=1)  # on busy cores, threads only wait for each other
 def theta(sets, nonnegative=False):
     """The program of the definition, by alternating directions. It is good to about 1e-5."""
     n = len(sets)

@@ -81,10 +81,11 @@ def test_every_bound_on_the_way_is_true_and_the_last_is_exact(seed):
         assert lower <= best <= len(cover)
     assert lower == len(cover)
 
+    fewer = random_sets(seed, 24, 17, [2, 3, 3])  # the naive ϑ is slow
     for steps, best in (
         (mcp.fewest_cliques(columns, Meter()), naive.mcp(sets)),
-        (theta_of_columns(columns, False, Meter()), naive.theta(sets)),
-        (theta_of_columns(columns, True, Meter()), naive.schrijver(sets)),
+        (theta_of_columns(as_columns(fewer), False, Meter()), naive.theta(fewer)),
+        (theta_of_columns(as_columns(fewer), True, Meter()), naive.schrijver(fewer)),
     ):
         for bounds in steps:
             assert bounds.lower - 1e-3 <= best <= bounds.upper + 1e-3

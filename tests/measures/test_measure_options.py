@@ -79,6 +79,13 @@ def test_the_command_prints_a_row_for_each_measure(pentagon, capsys):
     assert lines[-1][:2] == ["images", "5"]
 
 
+@pytest.mark.parametrize("options", [{"measure": "mis"}, {"overlap": lambda image: image.edges}])
+def test_a_run_can_be_saved(tmp_path, options):
+    result = gminer.mine(cycle(7), minsup=2, max_vertices=3, out=tmp_path / "run", **options)
+    assert len(result) == 3
+    assert json.loads((tmp_path / "run" / "run.json").read_text())["complete"]
+
+
 def test_a_value_beyond_the_limit_is_undecided(monkeypatch):
     monkeypatch.setattr(pursuit, "BRIEFS_OF_A_VALUE", 0)
     row = gminer.support(cycle(5), "a -- b", measure="theta")

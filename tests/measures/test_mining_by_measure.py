@@ -26,8 +26,9 @@ def subgraphs(kind):
     return graph, brute.subgraphs_by_form(graph, KINDS[kind][1])
 
 
-def supports(kind, measure, overlap, induced):
+def supports(kind, measure, overlap, induced, size=4):
     graph, found = subgraphs(kind)
+    found = {key: images for key, images in found.items() if len(key[0]) <= size}
     if measure in naive.OF_MAPS:
         patterns = {key: brute.pattern_of_form(key, graph[2]) for key in found}
         return {key: naive.support(graph, patterns[key], measure, induced=induced) for key in found}
@@ -118,11 +119,11 @@ def test_a_function_never_prunes():
 @pytest.mark.parametrize("overlap", ["vertex", "edge", "label:x", "distance:2"])
 def test_a_limit_never_drops_a_pattern_in_silence(measure, overlap, monkeypatch, recwarn):
     monkeypatch.setattr(pursuit, "MOST_IMAGES", 1)
-    graph, expected = subgraphs("labelled")[0], supports("labelled", measure, overlap, False)
+    graph, expected = subgraphs("labelled")[0], supports("labelled", measure, overlap, False, 3)
     options = {"measure": measure, "overlap": overlap, "precision": "exact", "tau": 2}
     result = gminer.mine(as_graph(graph), minsup=3, max_vertices=3, **options)
     rows = {brute.form_of_row(row.to_dict(), False): row for row in result}
-    assert set(rows) >= {key for key, x in expected.items() if x > 2.9999 and len(key[0]) <= 3}
+    assert set(rows) >= {key for key, x in expected.items() if x > 2.9999}
     for key, row in rows.items():
         assert row.support - 1e-4 <= expected[key] <= (row.upper or 1e9) + 1e-4
         assert row.undecided == (row.support < 3 - 1e-6)
