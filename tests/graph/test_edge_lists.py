@@ -251,7 +251,7 @@ def test_limits_are_enforced(tmp_path, monkeypatch):
     ],
 )
 def test_a_remark_among_the_edges_is_not_taken_for_one(tmp_path, text, line):
-    assert f"graph.txt:{line}: " in refusal(tmp_path, text)
+    assert f"graph.txt, line {line}: " in refusal(tmp_path, text)
     assert read(tmp_path, text, format="edgelist").n_edges == text.count("\n")
 
 

@@ -125,9 +125,8 @@ def check_remarks(table: Table, headers: tuple[tuple[str, str], ...]) -> None:
         cells = first[row].as_py(), second[row].as_py()
         is_header = row and (cells[0].lower(), cells[1].lower()) in headers
         is_footer = re.match(_FOOTER, cells[0]) and among(first, cells[:1]).sum() == 1
-        if (cells[0] in _REMARK_MARKS or is_header or is_footer) and not among(
-            second, cells[:1]
-        ).any():
+        is_odd = cells[0] in _REMARK_MARKS or is_header or is_footer
+        if is_odd and not among(second, cells[:1]).any():
             raise table.error(
                 row,
                 f"{' '.join(cells)[:60]!r} looks like a remark or a header, not an edge. "
