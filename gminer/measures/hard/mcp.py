@@ -20,8 +20,8 @@ from gminer.measures.hard.coverer import Coverer
 from gminer.measures.hard.mis import from_some, rounded
 from gminer.measures.hard.msc import covers_from_some, fewest_resources, whole_cover
 from gminer.measures.hard.packer import Packer
-from gminer.measures.hard.pursuit import Steps, listing, pursue, relaxation
-from gminer.measures.hard.reductions import overlap_graph, reduce, reduce_graph
+from gminer.measures.hard.pursuit import Steps, by_components, listing, pursue, relaxation
+from gminer.measures.hard.reductions import overlap_graph, reduce_graph
 from gminer.measures.overlap.images import Images
 from gminer.work import Meter
 
@@ -52,24 +52,22 @@ def _dear(images: Images) -> Steps:
 
 def fewest_cliques(columns: Columns, meter: Meter) -> Steps:
     """Yield ever closer bounds on the MCP of the columns' overlap graph."""
-    reduced = reduce(columns, meter)
-    alone = len(reduced.alone)
-    if not reduced.core.n_columns:
-        yield Bounds(alone, alone)
-        return
-    parts = Components(reduced.core, meter)
+    return by_components(columns, meter, _of_components)
+
+
+def _of_components(parts: Components) -> Steps:
     packer, coverer = Packer(parts), Coverer(parts)
     packings = packer.improve()
     next(packings)
     for _ in chain(coverer.improve(), packings):
-        yield Bounds(alone + packer.found.sum(), alone + coverer.found.sum())
+        yield Bounds(packer.found.sum(), coverer.found.sum())
     lower, upper = packer.found, coverer.found
     for component, members in parts.smallest_first(lower < upper, MAX_COMPONENT):
-        overlaps = overlap_graph(reduced.core.take(members).compact()[0])
-        for least, most in _of_graph(overlaps, meter):
+        overlaps = overlap_graph(parts.columns.take(members).compact()[0])
+        for least, most in _of_graph(overlaps, parts.meter):
             lower[component] = max(lower[component], least)
             upper[component] = min(upper[component], most)
-            yield Bounds(alone + lower.sum(), alone + upper.sum())
+            yield Bounds(lower.sum(), upper.sum())
             if lower[component] == upper[component]:
                 break
 

@@ -1,17 +1,21 @@
 """What all hard measures share: cheap bounds first, then a search within a stated limit."""
 
 import math
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from itertools import chain
 
 import numpy as np
 
 from gminer.measures.bounds import EXACT, NEAR, Bounds, Goal, Packing
+from gminer.measures.columns import Columns
 from gminer.measures.effort import BRIEFS_OF_A_VALUE, BRIEFS_OF_A_VERDICT, brief_tightening, briefs
+from gminer.measures.hard.components import Components
+from gminer.measures.hard.reductions import reduce
 from gminer.measures.nu import nu_star
 from gminer.measures.overlap.images import Batch, Images
 from gminer.measures.overlap.nu import nu_star_of_any_overlap
+from gminer.work import Meter
 
 MOST_IMAGES = 200_000  # or τ, if that is more
 
@@ -69,6 +73,14 @@ def promising(images: Images, first: Batch) -> tuple[Batch, Bounds]:
     # A column that uses nothing would count twice if it were held twice.
     found = (batch.take(np.flatnonzero(~batch.is_free)) for batch in found)
     return images.joined(chain(found, [first])), bounds
+
+
+def by_components(columns: Columns, meter: Meter, bound: Callable[[Components], Steps]) -> Steps:
+    """Reduce the columns, `bound` the core, and add 1 for each column that is left alone."""
+    reduced = reduce(columns, meter)
+    alone = len(reduced.alone)
+    for core in bound(Components(reduced.core, meter)) if len(reduced.columns) else [Bounds(0, 0)]:
+        yield Bounds(alone + core.lower, alone + core.upper)
 
 
 def _weighted(packing: Packing) -> np.ndarray:

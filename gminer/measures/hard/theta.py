@@ -15,8 +15,8 @@ from gminer.measures.columns import Columns
 from gminer.measures.hard.components import MAX_COMPONENT, Components
 from gminer.measures.hard.mis import from_some, rounded
 from gminer.measures.hard.packer import Packer
-from gminer.measures.hard.pursuit import Steps, listing, pursue, relaxation
-from gminer.measures.hard.reductions import overlap_graph, reduce, reduce_graph
+from gminer.measures.hard.pursuit import Steps, by_components, listing, pursue, relaxation
+from gminer.measures.hard.reductions import overlap_graph, reduce_graph
 from gminer.measures.hard.semidefinite import iterate
 from gminer.measures.overlap.images import Images
 from gminer.work import Meter
@@ -49,24 +49,22 @@ def _dear(images: Images, schrijver: bool) -> Steps:
 
 def theta_of_columns(columns: Columns, schrijver: bool, meter: Meter) -> Steps:
     """Yield ever closer bounds on the measure of the columns' overlap graph."""
-    reduced = reduce(columns, meter)
-    alone = len(reduced.alone)
-    if not reduced.core.n_columns:
-        yield Bounds(alone, alone)
-        return
-    parts = Components(reduced.core, meter)
+    return by_components(columns, meter, lambda parts: _of_components(parts, schrijver))
+
+
+def _of_components(parts: Components, schrijver: bool) -> Steps:
     packer = Packer(parts)
     for _ in packer.improve():
-        yield Bounds(alone + packer.found.sum(), alone + parts.relaxed.upper)
+        yield Bounds(packer.found.sum(), parts.relaxed.upper)
     parts.refine()
     lower, upper = packer.found, parts.by_resource(parts.relaxed.prices)
-    yield Bounds(alone + lower.sum(), alone + upper.sum())
+    yield Bounds(lower.sum(), upper.sum())
     for component, members in parts.smallest_first(upper > lower * (1 + CLOSED), MAX_COMPONENT):
-        overlaps = overlap_graph(reduced.core.take(members).compact()[0])
-        for least, most in _of_reduced_graph(overlaps, schrijver, meter):
+        overlaps = overlap_graph(parts.columns.take(members).compact()[0])
+        for least, most in _of_reduced_graph(overlaps, schrijver, parts.meter):
             lower[component] = max(lower[component], least)
             upper[component] = min(upper[component], most)
-            yield Bounds(alone + lower.sum(), alone + upper.sum())
+            yield Bounds(lower.sum(), upper.sum())
             if upper[component] <= lower[component] * (1 + CLOSED):
                 break
 
