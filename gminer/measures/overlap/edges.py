@@ -80,7 +80,8 @@ class Edges:
         matcher.meter.charge((len(start) + len(whole.neighbours)) // 2 + 4 * len(edges))
         part = copy.copy(matcher)
         keys = whole.keys[arcs] if len(whole.keys) else whole.keys
-        part.adjacency = whole._replace(start=start, neighbours=whole.neighbours[arcs], keys=keys)
+        fewer = whole._replace(start=start, neighbours=whole.neighbours[arcs], keys=keys)
+        part.arcs = fewer, matcher.links
         return part
 
 
