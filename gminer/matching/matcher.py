@@ -4,11 +4,12 @@ Images are rows of vertex ranks, with a column for each vertex of the pattern.
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
 from gminer.matching.index import NOT_INDUCED, Index
-from gminer.matching.kernels.adjacency import set_sizes
+from gminer.matching.kernels.adjacency import Adjacency, set_sizes
 from gminer.matching.kernels.backtrack import Space
 from gminer.matching.kernels.cycle import (
     LIST,
@@ -43,11 +44,27 @@ class Matcher:
         induced: bool = False,
     ) -> None:
         self.index, self.pattern, self.tau, self.meter = index, pattern, tau, meter
-        self.adjacency, self.links = index.links(pattern)
-        self.orbit = np.array(orbits(pattern))
         self.domains = index.domains(pattern) if domains is None else domains
         self.sizes = set_sizes(self.domains)
         self.induced = index.induced(pattern) if induced else NOT_INDUCED
+
+    # Many candidates are refuted by the sizes of their domains, and need none of the following.
+
+    @cached_property
+    def _arcs(self) -> tuple[Adjacency, np.ndarray]:
+        return self.index.links(self.pattern)
+
+    @cached_property
+    def adjacency(self) -> Adjacency:
+        return self._arcs[0]
+
+    @cached_property
+    def links(self) -> np.ndarray:
+        return self._arcs[1]
+
+    @cached_property
+    def orbit(self) -> np.ndarray:
+        return np.array(orbits(self.pattern))
 
     def space(self, domains: np.ndarray) -> Space:
         return Space(

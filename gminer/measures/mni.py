@@ -13,8 +13,11 @@ FIRST_PATIENCE = 200
 
 def minimum_image(matcher: Matcher, goal: Goal) -> Iterator[Bounds]:
     """Yield ever closer bounds. Long searches are put off, as the answer may not need them."""
+    bounds = Bounds(0, min(matcher.sizes.tolist()))
+    yield bounds
+    if goal.decided(bounds) and not goal.wants_value(bounds):
+        return
     roles = Roles(matcher)
-    bounds = Bounds(0, roles.fewest_possible)
     needed, patience = math.ceil(goal.needed), FIRST_PATIENCE
     while not goal.decided(bounds):
         roles.sweep(needed, needed, True, patience)

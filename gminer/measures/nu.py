@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from gminer.matching.kernels.adjacency import set_sizes
+from gminer.matching.kernels.adjacency import union_size
 from gminer.matching.matcher import Matcher
 from gminer.matching.pricing import price
 from gminer.measures.bounds import EXACT, NEAR, Bounds, Goal, Packing
@@ -129,14 +129,18 @@ class _Proof:
 
 def bound_by_domains(matcher: Matcher) -> tuple[float, Callable[[], np.ndarray]]:
     """Every image has r vertices in the domains of any r roles, so 1/r on each is a cover."""
-    alike: dict[object, list[int]] = {}
+    alike: dict[object, int] = {}  # the roles of each orbit and of each label, as bits
     for role, orbit in enumerate(matcher.orbit.tolist()):
-        alike.setdefault(orbit, []).append(role)
-        alike.setdefault(matcher.pattern.labels[role], []).append(role)
-    options = []
-    for roles in alike.values():
-        members = np.bitwise_or.reduce(matcher.domains[roles], keepdims=True)
-        options.append((int(set_sizes(members)[0]) / len(roles), members, len(roles)))
-    upper, members, share = min(options, key=lambda option: option[0])
-    n = matcher.index.n_vertices
-    return upper, lambda: np.unpackbits(members.view(np.uint8), count=n, bitorder="little") / share
+        for kind in orbit, matcher.pattern.labels[role]:
+            alike[kind] = alike.get(kind, 0) | 1 << role
+    upper, roles = min(
+        (union_size(matcher.domains, roles) / roles.bit_count(), roles)
+        for roles in set(alike.values())
+    )
+
+    def cover() -> np.ndarray:
+        rows = [role for role in range(len(matcher.domains)) if roles >> role & 1]
+        members = np.bitwise_or.reduce(matcher.domains[rows]).view(np.uint8)
+        return np.unpackbits(members, count=matcher.index.n_vertices, bitorder="little") / len(rows)
+
+    return upper, cover

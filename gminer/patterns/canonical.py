@@ -4,6 +4,7 @@ import base64
 import hashlib
 import json
 from collections.abc import Sequence
+from functools import lru_cache
 
 from igraph import GraphBase
 
@@ -99,19 +100,19 @@ def _subdivided(pattern: Pattern) -> list[tuple[int, int]]:
 
 def _coloured(pattern: Pattern) -> tuple[GraphBase, list[int]]:
     """BLISS knows vertex colours only, so edges that differ get a coloured vertex in the middle."""
-    colours = _ranks(pattern.labels, 0)
-    size = len(colours)
-    edge_labels = [edge[2] for edge in pattern.edges]
+    colours = list(_ranks(pattern.labels, 0))
+    edge_labels = tuple([edge[2] for edge in pattern.edges])
     if len(set(edge_labels)) <= 1:
         pairs = [edge[:2] for edge in pattern.edges]
     else:
         pairs = _subdivided(pattern)
-        colours += _ranks(edge_labels, size)
+        colours += _ranks(edge_labels, len(colours))
     # GraphBase is made ten times as fast as Graph, and the generator makes one for each try.
     return GraphBase(len(colours), pairs, pattern.directed), colours
 
 
-def _ranks(labels: Sequence[Label], first: int) -> list[int]:
+@lru_cache(maxsize=1 << 14)
+def _ranks(labels: tuple[Label, ...], first: int) -> tuple[int, ...]:
     """Colours come from the pattern's own label text, so forms hold across graphs."""
     ordered = sorted(set(labels), key=label_order)
-    return [first + ordered.index(label) for label in labels]
+    return tuple([first + ordered.index(label) for label in labels])

@@ -100,6 +100,19 @@ def set_sizes(sets: np.ndarray) -> np.ndarray:
 
 
 @brief
+def union_size(sets: np.ndarray, rows: int) -> int:
+    """How many vertices are in any of the rows whose bit is set."""
+    size = 0
+    for at in range(sets.shape[1]):
+        word, left = 0, rows
+        while left:
+            word |= sets[trailing_zeros(left), at]
+            left &= left - 1
+        size += count_bits(word)
+    return size
+
+
+@brief
 def inherit(sets: np.ndarray, theirs: np.ndarray, place: np.ndarray) -> None:
     """Intersect each row with the row `place[row]` of `theirs`, unless that is negative."""
     for row in range(len(sets)):
