@@ -1,8 +1,8 @@
 """Files that are read within a limit, and written whole or not at all."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from gminer.errors import InputError
@@ -22,6 +22,14 @@ def read_text(path: Path, max_bytes: int) -> str:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from None
     except UnicodeDecodeError:
         raise InputError(f"{path}: the file is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def refuse_to_overwrite(path: Path, files: Iterable[str | Path], what: str = "is an input") -> None:
+    """Raise if `path` is one of the `files`, by any name, whether or not that exists yet."""
+    for file in files:
+        with suppress(OSError):
+            if os.path.realpath(file) == os.path.realpath(path) or path.samefile(file):
+                raise InputError(f"{path} {what}, and would be overwritten. Name another file.")
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """Mining and measuring from Python. The command line calls the same functions."""
 
-import logging
 import os
 import re
 import warnings
@@ -24,15 +23,13 @@ from gminer.mining.executor import Executor
 from gminer.mining.pipeline import Run
 from gminer.report.description import Description
 from gminer.report.folder import Folder, check_folder
-from gminer.report.progress import Terminal, mining_status
+from gminer.report.progress import Terminal, log, mining_status
 from gminer.report.rows import Row, to_table
 from gminer.report.summary import Summary
 from gminer.text import counted
 
 if TYPE_CHECKING:
     import pandas
-
-_log = logging.getLogger("gminer")
 
 
 class Mining:
@@ -84,9 +81,7 @@ class Mining:
         folder = stack.enter_context(closing(Folder(path, description, self.options.overwrite)))
         if description.subject is not None:
             with folder.writing():
-                journal = self._executor.journal = Journal(folder.journal, description.subject)
-            if journal:
-                _log.warning(f"Resuming: {path} holds {counted(len(journal), 'finished task')}.")
+                self._executor.journal = Journal(folder.journal, description.subject)
         return folder
 
     def _saved(
@@ -94,12 +89,14 @@ class Mining:
     ) -> Generator[Row, None, None]:
         from gminer.report.html import write_report
 
+        if journal := self._executor.journal:
+            log.warning(f"Resuming: {folder.path} holds {counted(len(journal), 'finished task')}.")
         with closing(folder):
             try:
                 yield from folder.saving(rows, self.summary)
             finally:
                 if folder.kept_earlier:
-                    _log.warning(f"{folder.path} keeps its earlier results, which went further.")
+                    log.warning(f"{folder.path} keeps its earlier results, which went further.")
                 elif folder.published:
                     with folder.writing():
                         write_report(folder.path, self.graph)
@@ -111,7 +108,9 @@ def _executor_class(scheduler: str | None) -> type[Executor]:
     if not re.fullmatch(r"((tcp|tls)://)?[^/\s]+:\d{1,5}", scheduler):
         raise InputError(f"--scheduler can't be {scheduler[:60]!r}: give tcp://HOST:PORT.")
     if find_spec("distributed") is None:
-        raise InputError("--scheduler needs Dask. Install it: pip install 'gminer[distributed]'")
+        raise InputError(
+            "--scheduler needs the extra gminer[distributed]. Type: pip install distributed"
+        )
     from gminer.mining.cluster import ClusterExecutor
 
     return ClusterExecutor

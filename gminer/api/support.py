@@ -11,7 +11,8 @@ from gminer.config.files import overruled
 from gminer.config.graph import GraphOptions
 from gminer.config.model import build, narrow
 from gminer.config.search import SupportOptions
-from gminer.errors import IncompleteWarning, InputError, LabelWarning, OutOfTime
+from gminer.errors import IncompleteWarning, InputError, LabelWarning, OutOfTime, located
+from gminer.files import refuse_to_overwrite
 from gminer.graph.formats.detect import is_graph_file
 from gminer.graph.load import load_graph
 from gminer.graph.model import Graph
@@ -19,7 +20,7 @@ from gminer.matching.index import Index
 from gminer.measures.registry import NO_SCS, has_scs
 from gminer.mining.query import Query, Support
 from gminer.patterns.draft import Draft
-from gminer.patterns.files import located, read_patterns
+from gminer.patterns.files import read_patterns
 from gminer.patterns.fit import label_warnings
 from gminer.patterns.pattern import Pattern
 
@@ -51,6 +52,11 @@ class Request:
                     deadline,
                 )
             )
+        if self.options.occurrences is not None:  # before the work, which may be long
+            from gminer.report.tables import check_ending
+
+            refuse_to_overwrite(Path(self.options.occurrences), self.graphs[0].inputs)
+            check_ending(Path(self.options.occurrences))
 
     @property
     def graphs(self) -> list[Graph]:
@@ -65,6 +71,8 @@ class Request:
             raise InputError(
                 "--occurrences writes the weights of one measure. Name it in place of all."
             )
+        if self.options.significance:
+            raise InputError("--significance tests one measure. Name it in place of all.")
         if self.options.notion.kind != "vertex":
             self.notes.append("harmful, mni and graphs are left out, as they take no --overlap.")
         if not has_scs():

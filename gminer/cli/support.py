@@ -68,6 +68,8 @@ def support(patterns: tuple[str, ...], graph: str | None, **options: Any) -> Non
 def _status(query: "Query") -> str:
     from gminer.report.terminal import support_text
 
+    if query.nulls.total:
+        return str(query.nulls)
     rows = query.unfinished()
     if not rows:
         return "Matching"
@@ -79,7 +81,7 @@ def _status(query: "Query") -> str:
 
 
 def _show(row: "Support", terminal: "Terminal", finished: bool) -> None:
-    from gminer.report.terminal import NAMES, support_lines
+    from gminer.report.terminal import support_lines
 
     options = row.query.options
     if options.json:
@@ -88,9 +90,7 @@ def _show(row: "Support", terminal: "Terminal", finished: bool) -> None:
     over_tau = finished and options.precision != "decide" and row.bounds.images is None
     no_count = f"more than τ = {options.tau:,}" if over_tau else "not counted"
     pattern, value, *counts = support_lines(row, f"{no_count} (--count counts them all)")
-    name = NAMES.get(row.measure, row.measure)
     width = max(8, *map(len, row.query.measures))
-    value = f"{name} {value.removeprefix(name)}{' (undecided)' * row.undecided}"
     # The measures of one pattern stand together.
     is_first, is_last = (not finished or row.measure == row.query.measures[at] for at in (0, -1))
     cells = (line.split(maxsplit=1) for line in [pattern] * is_first + [value] + counts * is_last)

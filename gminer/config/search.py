@@ -88,6 +88,10 @@ class MineOptions(SearchOptions, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         SearchOptions.__post_init__(self)
         self.threshold(1)
+        if self.measure == "all":
+            raise InputError(
+                "--measure all is for `gminer support`: a run has one threshold. Name one measure."
+            )
         self._check_sizes()
         self._check_selection()
 

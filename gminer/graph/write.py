@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gminer.errors import InputError
-from gminer.files import replacing
+from gminer.files import refuse_to_overwrite, replacing
 from gminer.graph.annotations import labels_path
 from gminer.graph.arrays import (
     contents,
@@ -66,8 +66,7 @@ def write_graph(graph: Graph, path: str | os.PathLike[str], fill_labels: bool = 
         main = gzip.compress(main, compresslevel=4, mtime=0)
     files = {path: main} if side is None else {path: main, beside: side}
     for target in files:
-        if target.exists() and any(Path(i).exists() and target.samefile(i) for i in graph.inputs):
-            raise InputError(f"{target} is an input, and would be overwritten. Give another --out.")
+        refuse_to_overwrite(target, graph.inputs)
     if side is None and name != "lg" and beside.exists():
         raise InputError(
             f"{beside} would be taken for this graph's labels. Move it, or give another --out."

@@ -37,6 +37,9 @@ class Simplex:
             self.model.add_var(ub=0)
             self._solve_first()
 
+    def __del__(self) -> None:
+        self.model.solver = None  # or CBC's memory would wait for the cycle collector
+
     def add(self, columns: Columns) -> None:
         start, entries = columns.start.tolist(), columns.entries.tolist()
         fresh: dict[int, list[mip.Var]] = {}

@@ -43,7 +43,7 @@ MEASURES = {
     "mni": Measure("mni", "minimum_image"),
     "graphs": Measure("graphs", "containing_graphs"),
 }
-NO_SCS = "the SCS solver, which is an extra. Type: pip install 'gminer[scs]'"
+NO_SCS = "the SCS solver, which is the extra gminer[scs]. Type: pip install scs"
 
 
 class Verdict(NamedTuple):
@@ -123,10 +123,6 @@ def check(graph: Graph, options: MeasureOptions) -> None:
 
 def population(graph: Graph, options: MeasureOptions) -> tuple[int, str]:
     """How many of what a threshold such as 0.2% is a share of, if the graph can be mined so."""
-    if options.measure == "all":
-        raise InputError(
-            "--measure all is for `gminer support`, as a run has one threshold. Name one measure."
-        )
     check(graph, options)
     if options.measure == "graphs":
         return graph.n_parts, "graphs"

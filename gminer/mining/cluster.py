@@ -28,6 +28,7 @@ from gminer.graph.model import Graph
 from gminer.matching.index import Index
 from gminer.mining.executor import SECONDS_TO_STOP, Context, Executor, Work, run_batch
 from gminer.mining.fingerprint import engine_fingerprint
+from gminer.report.progress import log
 from gminer.work import Stop
 
 SECONDS_TO_CONNECT = 10
@@ -147,7 +148,7 @@ class ClusterExecutor(Executor):
         while True:
             threads = sum(client.nthreads().values())
             if not threads and not was_empty:
-                logging.getLogger("gminer").warning("The cluster has no worker. Waiting for one.")
+                log.warning("The cluster has no worker. Waiting for one.")
             self.jobs, was_empty = max(threads, 1), not threads
             self._ready.set()
             if self._closed.wait(SECONDS_BETWEEN_COUNTS):

@@ -15,7 +15,7 @@ from gminer.mining.executor import Executor
 from gminer.mining.limits import Limits
 from gminer.mining.nearest import Nearest
 from gminer.patterns.candidates import Candidate, CandidateGenerator, Wave
-from gminer.patterns.pattern import Label
+from gminer.patterns.pattern import Label, Pattern
 from gminer.report.summary import Summary
 
 LEVELS_ALWAYS_BEGUN = 3  # smaller patterns say too little about what larger ones will cost
@@ -42,11 +42,18 @@ class LevelWise:
         self.domains = Domains(executor)
         self.nearest = Nearest()
         self.most_steps = limits.budget // 3  # of one candidate, which has only one core
+        # An induced pattern less a vertex is as frequent; less an edge, it may not occur at all.
+        options = limits.options
+        self.prunes_by_vertex = options.induced and options.notion.kind in ("vertex", "distance")
+        self.frequent: set[Pattern] = set()  # of the current level, for that pruning
 
     def levels(self) -> Iterator[Iterator[Found]]:
         """Yield what each level finds, until one keeps nothing or a limit is reached."""
         for level in count(1):
             yield (found for wave in self._waves(level) for found in self._mine(wave))
+            if self.prunes_by_vertex:
+                self.generator.keep_only_within(level, self.frequent)
+                self.frequent = set()
             if not self.generator.finish_level(level):
                 return
 
@@ -66,6 +73,8 @@ class LevelWise:
             self.summary.count(verdict)
             if verdict.extend:
                 self.generator.keep(candidate)
+            if verdict.report and self.prunes_by_vertex:
+                self.frequent.add(candidate.pattern)
             if reports(candidate.pattern):
                 self.nearest.offer(candidate.pattern, verdict)
                 if verdict.report:

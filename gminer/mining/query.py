@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,6 +11,7 @@ import msgspec
 import pyarrow as pa
 
 from gminer.config.search import SupportOptions
+from gminer.files import refuse_to_overwrite
 from gminer.matching.index import Index
 from gminer.matching.matcher import Matcher
 from gminer.matching.wildcards import Subgraphs
@@ -21,6 +22,7 @@ from gminer.patterns.canonical import canonical, count_automorphisms, pattern_id
 from gminer.patterns.pattern import Pattern
 from gminer.report.occurrences import Occurrences
 from gminer.report.rows import Row
+from gminer.report.summary import Progress
 from gminer.work import Meter
 
 T = TypeVar("T")
@@ -46,6 +48,7 @@ class Support(Row):
         self, path: str | Path, max_occurrences: int | None = None
     ) -> Occurrences:
         """Stream the same table to a CSV or Parquet file. The result has `rows` and `cut`."""
+        refuse_to_overwrite(Path(path), self.query.index.graph.inputs)
         found = self._occurrences(max_occurrences)
         self.query.run(lambda meter: found.write(Path(path), meter))
         return found
@@ -69,6 +72,8 @@ class Query:
         self.wanted = [(pattern, name) for pattern in patterns for name in self.measures]
         self.so_far: dict[int, Bounds] = {}  # of the rows that are begun and still to come
         self.done = 0  # rows
+        self.nulls = Progress()
+        self._untested: list[Support] = []
         self._counted: dict[Pattern, tuple[int | None, int | None]] = {}
 
     def __iter__(self) -> Iterator[Support]:
@@ -76,13 +81,24 @@ class Query:
             for number, row in executor.map(self._measure, range(len(self.wanted)), int):
                 del self.so_far[number]
                 self.done += 1
-                yield row
+                if self.options.significance:
+                    self._untested.append(row)  # q-values depend on all the rows
+                else:
+                    yield row
+            if self._untested:
+                from gminer.mining.significance import significance
+
+                tests = significance(self._untested, executor, self.nulls)
+                rows, self._untested = self._untested, []
+                for row, test in zip(rows, tests, strict=True):
+                    yield replace(row, significance=test)
 
     def unfinished(self, begun_only: bool = True) -> list[Support]:
         """The bounds that have been proved for the rows that are still to come."""
         so_far = self.so_far.copy()
         numbers = sorted(so_far) if begun_only else range(self.done, len(self.wanted))
-        return [self._row(number, so_far.get(number, Bounds(0, math.inf))) for number in numbers]
+        begun = [self._row(number, so_far.get(number, Bounds(0, math.inf))) for number in numbers]
+        return self._untested + begun
 
     def run(self, work: Callable[[Meter], T]) -> T:
         """Do work off the main thread, so that Ctrl-C can stop it."""

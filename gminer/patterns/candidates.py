@@ -110,6 +110,16 @@ class CandidateGenerator:
         seeds = self.vertices if n_vertices == 1 else []
         return Wave(n_vertices, n_edges, known, self.admits, seeds)
 
+    def keep_only_within(self, level: int, wholes: set[Pattern]) -> None:
+        """Of a level's patterns, keep `wholes` and their subpatterns on the same vertices."""
+        for size in sorted((size for size in self.kept if size[0] == level), reverse=True):
+            self.kept[size] = {
+                form: kept for form, kept in self.kept[size].items() if form in wholes
+            }
+            wholes = wholes | {
+                parent.kept.pattern for kept in self.kept[size].values() for parent in kept.parents
+            }
+
     def finish_level(self, level: int) -> bool:
         """Forget what no later level needs, and say whether this one kept anything."""
         for size in [size for size in self.kept if size[0] < level]:

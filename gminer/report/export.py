@@ -1,7 +1,6 @@
 """A run's rows in the formats of other tools. The file's ending chooses."""
 
 import json
-import os
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -11,7 +10,7 @@ from xml.sax.saxutils import escape, quoteattr
 import pyarrow as pa
 
 from gminer.errors import InputError
-from gminer.files import replacing
+from gminer.files import refuse_to_overwrite, replacing
 from gminer.graph.arrays import texts
 from gminer.graph.table.fields import BLANKS, quoted
 from gminer.report.folder import DERIVED, JOURNAL, PATTERNS, RUN
@@ -40,12 +39,8 @@ def export(saved: Saved, path: Path) -> None:
 
 def _refuse_to_destroy(saved: Saved, path: Path) -> None:
     own = [saved.folder / name for name in (PATTERNS, RUN, JOURNAL, *DERIVED)]
-    for what, files in ("belongs to the results", own), ("was mined", saved.inputs().values()):
-        for file in files:
-            if os.path.realpath(file) == os.path.realpath(path) or (
-                file.exists() and os.path.exists(path) and file.samefile(path)  # noqa: PTH110
-            ):
-                raise InputError(f"{path} {what}, and would be overwritten. Give another --out.")
+    refuse_to_overwrite(path, own, "belongs to the results")
+    refuse_to_overwrite(path, saved.inputs().values(), "was mined")
 
 
 def _flattened(saved: Saved) -> pa.Table:

@@ -68,7 +68,7 @@ class Folder:
                 self.journal = on_failure.enter_context((path / JOURNAL).open("a+b", buffering=0))
             except OSError as error:
                 raise InputError(f"--out {path}: can't write there: {error.strerror}.") from None
-            if not _lock(self.journal):
+            if not try_lock(self.journal):
                 raise InputError(
                     f"Another run is writing to {path}. Wait for it, or give another --out."
                 )
@@ -174,7 +174,7 @@ def _is_draft(path: Path) -> bool:
     return path.name.startswith(PARTIAL) and path.name.endswith((PATTERNS, RUN, *DERIVED))
 
 
-def _lock(file: IO[bytes]) -> bool:
+def try_lock(file: IO[bytes]) -> bool:
     """The system lifts this lock when the process ends, so a killed run leaves none behind."""
     try:
         if sys.platform == "win32":

@@ -1,5 +1,6 @@
 """Messages and a line of progress on stderr, so that a long run is never silent."""
 
+import logging
 import sys
 import threading
 import time
@@ -16,6 +17,9 @@ from gminer.text import counted, printable
 
 SECONDS_BETWEEN_LINES = 10  # where stderr is a file or a pipe
 
+log = logging.getLogger("gminer")  # for news from within a run, which the library doesn't print
+log.addHandler(logging.NullHandler())
+
 
 class Terminal:
     """Prints plain text: neither markup nor escape codes in a label have any effect."""
@@ -24,6 +28,16 @@ class Terminal:
         self.errors = Console(stderr=True, markup=False, emoji=False, highlight=False)
         self._live: Live | None = None
         self._said_compiling = False
+
+    @contextmanager
+    def _showing_the_log(self) -> Iterator[None]:
+        handler = logging.Handler()
+        handler.emit = lambda record: self.say(record.getMessage())  # type: ignore[method-assign]
+        log.addHandler(handler)
+        try:
+            yield
+        finally:
+            log.removeHandler(handler)
 
     def say(self, *lines: str) -> None:
         """Print a message to stderr."""
@@ -44,6 +58,7 @@ class Terminal:
 
         with ExitStack() as stack:
             stack.enter_context(on_compile(self._compiling))
+            stack.enter_context(self._showing_the_log())
             if self.errors.is_interactive:
                 spinner = Spinner("line")
 
@@ -78,7 +93,7 @@ class Terminal:
 
 def mining_status(summary: Summary) -> str:
     if summary.nulls.total:
-        return f"Significance: {summary.nulls.done:,} of {summary.nulls.total:,} rewirings done"
+        return str(summary.nulls)
     wave = summary.wave
     if wave is None:
         return "Preparing the graph"

@@ -22,7 +22,7 @@ from gminer.files import PARTIAL, read_text
 from gminer.graph.arrays import to_numpy
 from gminer.patterns.notation import from_text
 from gminer.patterns.pattern import Pattern
-from gminer.report.folder import DERIVED, FORMAT, JOURNAL, PATTERNS, RUN, _lock
+from gminer.report.folder import DERIVED, FORMAT, JOURNAL, PATTERNS, RUN, try_lock
 from gminer.report.rows import SCHEMA, Row, Significance
 
 REPORT, EXAMPLES = DERIVED
@@ -207,7 +207,7 @@ def _is_being_written(folder: Path) -> bool:
     """A run that carries on leaves the earlier results in place, and so does its death."""
     if (folder / f"{PARTIAL}{PATTERNS}").exists():
         with suppress(OSError), (folder / JOURNAL).open("rb") as journal:
-            return not _lock(journal)
+            return not try_lock(journal)
     return False
 
 

@@ -39,6 +39,9 @@ class Progress:
     done: int = 0
     total: int = 0
 
+    def __str__(self) -> str:
+        return f"Significance: {self.done:,} of {self.total:,} rewirings done"
+
 
 @dataclass
 class Summary:

@@ -23,8 +23,7 @@ OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".json", ".jsonl", ".feather", ".arrow
 def write_table(batches: Iterable[pa.RecordBatch], schema: pa.Schema, path: Path) -> int:
     """Write `batches` to `path`, whole or not at all, and return the number of rows."""
     path = Path(path)
-    if path.suffix.lower() in OTHER_FORMATS:
-        raise InputError(f"{path}: can't write {path.suffix}. End the name in .csv or .parquet.")
+    check_ending(path)
     as_parquet = path.suffix.lower() in PARQUET_ENDINGS
     if not as_parquet:
         _require_flat(schema, path)
@@ -35,6 +34,11 @@ def write_table(batches: Iterable[pa.RecordBatch], schema: pa.Schema, path: Path
             writer.write_batch(batch if as_parquet else _without_formulas(batch))
             rows += batch.num_rows
     return rows
+
+
+def check_ending(path: Path) -> None:
+    if path.suffix.lower() in OTHER_FORMATS:
+        raise InputError(f"{path}: can't write {path.suffix}. End the name in .csv or .parquet.")
 
 
 def _require_flat(schema: pa.Schema, path: Path) -> None:

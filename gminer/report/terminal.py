@@ -122,6 +122,7 @@ def support_lines(row: Row, no_count: str) -> list[str]:
     fraction = Fraction(row.support).limit_denominator(100)
     if row.exact and fraction.denominator > 1 and float(fraction) == row.support:
         value += f" = {fraction}"
+    value += " (undecided)" * row.undecided
     images = (
         no_count
         if row.images is None
@@ -130,7 +131,7 @@ def support_lines(row: Row, no_count: str) -> list[str]:
     test = [f"{name} {cell}" for name, cell in zip(TESTS, _test_cells(row), strict=True) if cell]
     return [
         f"pattern  {printable(to_text(row.pattern))}",
-        f"{NAMES.get(row.measure, row.measure):<8} {value}{' (exact)' if row.exact else ''}",
+        f"{NAMES.get(row.measure, row.measure):<8} {value}{' (exact)' * row.exact}",
         f"images   {images}",
         *([f"rewired  {', '.join(test)}"] if row.significance else []),
     ]

@@ -91,3 +91,11 @@ def test_the_feed_forward_loop_of_e_coli(shared):
     assert row.significance.null_mean == pytest.approx(3.6, abs=0.3)
     assert row.significance.z_score == pytest.approx(2.7, abs=0.4)
     assert row.significance.count_z_score == pytest.approx(10, abs=1.5)
+
+
+def test_support_gives_the_figures_that_mining_does():
+    graph = as_graph(brute.random_graph(2, 10, 22))
+    mined = gminer.mine(graph, minsup=1, max_vertices=4, significance=12)
+    asked = gminer.iter_support(graph, mined, significance=12)
+    for one, other in zip(asked, mined, strict=True):
+        assert one.significance == pytest.approx(other.significance)

@@ -169,3 +169,12 @@ def test_the_counts_that_gbolt_publishes(shared, minsup, count):
     path = shared / "data" / "gspan-chemical" / "Compound_422"
     result = gminer.mine(path, minsup=minsup, measure="graphs")
     assert (len(result), result.complete) == (count, True)
+
+
+def test_an_induced_pattern_that_is_rare_has_no_children():
+    """Paths are frequent in triangles and paths together, but neither is as an induced pattern."""
+    triangles = [(3 * c + a, 3 * c + b) for c in range(2) for a, b in [(0, 1), (1, 2), (0, 2)]]
+    paths = [(3 * c + a, 3 * c + a + 1) for c in range(2, 4) for a in range(2)]
+    found = gminer.mine(plain(triangles + paths), minsup=3, max_vertices="all", induced=True)
+    assert set(sizes(found)) == {(1, 0), (2, 1)}
+    assert [level["level"] for level in found.levels] == [1, 2, 3]

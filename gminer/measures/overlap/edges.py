@@ -81,7 +81,7 @@ class Edges:
         part = copy.copy(matcher)
         keys = whole.keys[arcs] if len(whole.keys) else whole.keys
         fewer = whole._replace(start=start, neighbours=whole.neighbours[arcs], keys=keys)
-        part.arcs = fewer, matcher.links
+        part.adjacency = fewer
         return part
 
 
