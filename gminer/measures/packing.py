@@ -5,21 +5,21 @@ which bounds the optimum and finds the columns that matter, and CBC solves the L
 the bounds are already as close as was asked.
 """
 
-from collections.abc import Iterator
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
 from gminer.measures.columns import Columns
 from gminer.measures.kernels import ascent, proof
+from gminer.measures.kernels.ascent import Best, Point
 from gminer.work import Meter
 
 SMALL = 64  # columns
 TIGHT = 1e-6  # a gap for which a small LP goes to CBC, and a modest one is polished
 MODEST = 10_000  # entries
 ROUNDING = 1e-12  # no gap is expected to close further
-STEPS_OF_A_VISIT = 2
+TURNS_OF_A_CALL = 8
+ENTRIES_OF_A_CALL = 1_000_000  # a larger LP takes fewer turns at a time, so that it can be stopped
 
 
 class Solution(NamedTuple):
@@ -40,21 +40,14 @@ def solve_packing(
     """Solve until upper − lower ≤ gap · lower, or both are on one side of a `threshold`."""
     with meter.solving():
         local, order, resources = ascent.scatter(columns)
-        weights = start.weights[order] if start else np.zeros(len(order))
-        prices = start.prices[resources] if start else np.zeros(len(resources))
-        best = Solution(-1, np.inf, weights, prices)
-        polish = 0 < gap <= TIGHT and len(local.entries) <= MODEST
-        last_turn = np.inf
-        for turn, found in enumerate(_attempts(local, weights, prices, polish, meter), 1):
-            best = _best_of(best, found)
-            if best.within(gap) or (threshold and not best.lower < threshold <= best.upper):
-                # Convergence is linear, so as many turns again double the digits.
-                last_turn = min(last_turn, max(2 * turn, 3) if polish else turn)
-            if turn >= last_turn or best.within(0):
-                break
+        solver = _Solver(local, meter)
+        if start:
+            solver.point = Point(start.weights[order], start.prices[resources])
+        solver.solve(gap, float(threshold))
         weights, prices = np.empty(len(order)), np.zeros(columns.n_resources)
-        weights[order], prices[resources] = best.weights, best.prices
-        return best._replace(weights=weights, prices=prices)
+        weights[order], prices[resources] = solver.best.weights, solver.best.prices
+        lower, upper = solver.best.sums.tolist()
+        return Solution(lower, upper, weights, prices)
 
 
 def solve_whole(columns: Columns, meter: Meter) -> Solution:
@@ -64,58 +57,62 @@ def solve_whole(columns: Columns, meter: Meter) -> Solution:
     with meter.solving():
         simplex = Simplex(cold=True)
         simplex.add(columns)
-        return _proved(columns, *simplex.solve(columns.n_resources, meter))
+        weights, prices = simplex.solve(columns.n_resources, meter)
+        lower, upper = proof.make_feasible(columns, weights), proof.make_cover(columns, prices)
+        return Solution(lower, upper, weights, prices)
 
 
-def _attempts(
-    columns: Columns, weights: np.ndarray, prices: np.ndarray, tight: bool, meter: Meter
-) -> Iterator[Solution]:
-    """Alternate the first-order pass and CBC, each for as long as the other is likely to need."""
-    spent, next_call = 0, 0
-    for turn in count():
-        steps = STEPS_OF_A_VISIT * ascent.ascend(columns, weights, prices, min(3 + turn, 30))
-        steps += 3 * columns.n_columns + 3000
-        meter.charge(steps)
-        spent += steps
-        yield _proved(columns, weights.copy(), prices.copy())
-        if tight and columns.n_columns <= SMALL and not turn:
-            yield from _by_cbc(columns, np.arange(columns.n_columns), meter)
-        elif turn % 8 == 7 and spent > next_call:
-            matter = np.flatnonzero(weights > 0)
-            if spent > _likely_steps(len(matter), int(np.sum(prices > 1e-3))):
-                with meter.at_most(4 * spent):
-                    yield from _by_cbc(columns, matter, meter)
-                next_call = 4 * spent
+class _Solver:
+    def __init__(self, columns: Columns, meter: Meter) -> None:
+        self.columns, self.meter = columns, meter
+        sizes = columns.n_columns, columns.n_resources
+        self.point = Point(*map(np.zeros, sizes))
+        self.best = Best(np.zeros(sizes[0]), np.zeros(sizes[1]), np.array([0, np.inf]))
+        self.turn = self.steps = 0
 
+    def solve(self, gap: float, threshold: float) -> None:
+        """Alternate the first-order pass and CBC, each for as long as the other may need."""
+        is_tight, entries = 0 < gap <= TIGHT, len(self.columns.entries)
+        gap = max(gap, ROUNDING)
+        if is_tight and self.columns.n_columns <= SMALL:
+            self._ascend(1, ROUNDING)  # this much settles disjoint columns, and other plain cases
+            self._call_cbc(np.arange(self.columns.n_columns), ROUNDING)
+        turns, next_call = max(1, min(TURNS_OF_A_CALL, ENTRIES_OF_A_CALL // (entries + 1))), 0
+        while not ascent.is_enough(self.best.sums, gap, threshold):
+            if self.steps > next_call and self.steps > self._likely_steps_of_cbc():
+                next_call = 4 * self.steps
+                with self.meter.at_most(next_call):
+                    self._call_cbc(np.flatnonzero(self.point.weights > 0), gap, threshold)
+            else:
+                self._ascend(turns, gap, threshold)
+        if is_tight and entries <= MODEST and not ascent.is_enough(self.best.sums, ROUNDING, 0.0):
+            self._ascend(self.turn // 2 + 2, ROUNDING)  # convergence is linear: twice the digits
 
-def _likely_steps(n_columns: int, n_full_rows: int) -> int:
-    return 200_000 + 1000 * n_columns + 20 * n_full_rows**2
+    def _ascend(self, turns: int, gap: float, threshold: float = 0.0) -> None:
+        span = self.turn, self.turn + turns
+        self.turn, steps = ascent.converge(
+            self.columns, self.point, self.best, span, gap, threshold
+        )
+        self.steps += steps
+        self.meter.charge(steps + 5000)
 
+    def _likely_steps_of_cbc(self) -> int:
+        weighted, full = np.sum(self.point.weights > 0), np.sum(self.point.prices > 1e-3)
+        return int(200_000 + 1000 * weighted + 20 * full**2)
 
-def _by_cbc(columns: Columns, chosen: np.ndarray, meter: Meter) -> Iterator[Solution]:
-    """Solve the LP on the `chosen` columns, adding those that its prices leave too cheap."""
-    from gminer.measures.cbc import Simplex  # loading CBC takes longer than many whole runs
+    def _call_cbc(self, chosen: np.ndarray, gap: float, threshold: float = 0.0) -> None:
+        """Solve the LP on the `chosen` columns, adding those that its prices leave too cheap."""
+        simplex, added = None, chosen[:0]
+        while len(chosen) and not ascent.is_enough(self.best.sums, gap, threshold):
+            from gminer.measures.cbc import Simplex  # loading CBC takes longer than many runs
 
-    simplex = Simplex()
-    added = chosen[:0]
-    while len(chosen):
-        simplex.add(columns.take(chosen))
-        added = np.concatenate((added, chosen))
-        weights = np.zeros(columns.n_columns)
-        weights[added], prices = simplex.solve(columns.n_resources, meter)
-        costs = ascent.costs(columns, prices)
-        yield _proved(columns, weights, prices)
-        costs[added] = 1
-        cheap = np.flatnonzero(costs < 1 - 1e-9)
-        chosen = cheap[np.argsort(costs[cheap], kind="stable")[: len(added)]]
-
-
-def _proved(columns: Columns, weights: np.ndarray, prices: np.ndarray) -> Solution:
-    lower, upper = proof.make_feasible(columns, weights), proof.make_cover(columns, prices)
-    return Solution(lower, upper, weights, prices)
-
-
-def _best_of(old: Solution, new: Solution) -> Solution:
-    packing = new if new.lower >= old.lower else old
-    cover = new if new.upper <= old.upper else old
-    return Solution(packing.lower, cover.upper, packing.weights, cover.prices)
+            simplex = simplex or Simplex()
+            simplex.add(self.columns.take(chosen))
+            added = np.concatenate((added, chosen))
+            weights = np.zeros(self.columns.n_columns)
+            weights[added], prices = simplex.solve(self.columns.n_resources, self.meter)
+            costs = ascent.costs(self.columns, prices)
+            ascent.offer(self.columns, weights, prices, self.best)
+            costs[added] = 1
+            cheap = np.flatnonzero(costs < 1 - 1e-9)
+            chosen = cheap[np.argsort(costs[cheap], kind="stable")[: len(added)]]

@@ -1,19 +1,19 @@
 """Messages and a line of progress on stderr, so that a long run is never silent."""
 
 import logging
+import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-
-from rich.console import Console
-from rich.live import Live
-from rich.spinner import Spinner
-from rich.text import Text
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, TextIO
 
 from gminer.report.summary import Summary
 from gminer.text import counted, printable
+
+if TYPE_CHECKING:
+    from rich.live import Live
 
 SECONDS_BETWEEN_LINES = 10  # where stderr is a file or a pipe
 
@@ -25,7 +25,6 @@ class Terminal:
     """Prints plain text: neither markup nor escape codes in a label have any effect."""
 
     def __init__(self) -> None:
-        self.errors = Console(stderr=True, markup=False, emoji=False, highlight=False)
         self._live: Live | None = None
         self._said_compiling = False
 
@@ -41,49 +40,70 @@ class Terminal:
 
     def say(self, *lines: str) -> None:
         """Print a message to stderr."""
-        for line in lines:
-            self.errors.print(printable(line), soft_wrap=True)
+        self._print(map(printable, lines), sys.stderr)
 
     def result(self, *lines: str) -> None:
-        """Print results to stdout, above the line of progress if both share a screen."""
-        if self._live and sys.stdout.isatty():
-            self.errors.print("\n".join(lines), soft_wrap=True)
+        """Print results to stdout."""
+        self._print(lines, sys.stdout)
+
+    def _print(self, lines: Iterable[str], stream: TextIO) -> None:
+        text = "".join(f"{line}\n" for line in lines)
+        if self._live and stream.isatty():  # above the line of progress
+            self._live.console.out(text, end="", highlight=False)
         else:
-            print(*lines, sep="\n", flush=True)
+            stream.write(text)
+            stream.flush()
 
     @contextmanager
     def working(self, status: Callable[[], str]) -> Iterator[None]:
         """Show `status()` for as long as the block runs."""
         from gminer.compiled import on_compile
 
-        with ExitStack() as stack:
-            stack.enter_context(on_compile(self._compiling))
-            stack.enter_context(self._showing_the_log())
-            if self.errors.is_interactive:
-                spinner = Spinner("line")
-
-                def line() -> Spinner:
-                    spinner.update(text=Text(printable(status()), no_wrap=True))
-                    return spinner
-
-                self._live = stack.enter_context(
-                    Live(
-                        console=self.errors,
-                        get_renderable=line,
-                        transient=True,
-                        redirect_stdout=False,
-                    )
-                )
-                stack.callback(setattr, self, "_live", None)
-            else:
-                done = threading.Event()
-                stack.callback(done.set)
-                threading.Thread(target=self._tick, args=(status, done), daemon=True).start()
+        is_screen = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+        showing = self._spinning(status) if is_screen else self._ticking(status)
+        with on_compile(self._compiling), self._showing_the_log(), showing:
             yield
 
-    def _tick(self, status: Callable[[], str], done: threading.Event) -> None:
-        while not done.wait(SECONDS_BETWEEN_LINES):
-            self.say(status())
+    @contextmanager
+    def _spinning(self, status: Callable[[], str]) -> Iterator[None]:
+        from rich.console import Console
+        from rich.live import Live
+        from rich.spinner import Spinner
+        from rich.text import Text
+
+        spinner = Spinner("line")
+
+        def line() -> Spinner:
+            spinner.update(text=Text(printable(status()), no_wrap=True))
+            return spinner
+
+        console = Console(stderr=True)
+        self._live = Live(
+            console=console,
+            get_renderable=line,
+            transient=True,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        )
+        try:
+            with self._live:
+                yield
+        finally:
+            self._live = None
+
+    @contextmanager
+    def _ticking(self, status: Callable[[], str]) -> Iterator[None]:
+        done = threading.Event()
+
+        def tick() -> None:
+            while not done.wait(SECONDS_BETWEEN_LINES):
+                self.say(status())
+
+        threading.Thread(target=tick, daemon=True).start()
+        try:
+            yield
+        finally:
+            done.set()
 
     def _compiling(self) -> None:
         if not self._said_compiling:

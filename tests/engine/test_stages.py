@@ -176,11 +176,13 @@ def test_the_lp_takes_columns_of_any_length_and_cbc_finishes_a_stalled_pass(monk
     start = np.cumsum([0, *map(len, sets), 0])
     columns = Columns(start, np.concatenate(sets).astype(np.int32), 60)
     if stalls:
-        ascend = packing.ascent.ascend
-        first = iter([5])
-        monkeypatch.setattr(
-            packing.ascent, "ascend", lambda *a: ascend(*a[:3], next(first, 0)) + 10**5
-        )
+        converge, first = packing.ascent.converge, iter([1])
+
+        def stalling(columns, point, best, turns, *goal):
+            converge(columns, point, best, (0, next(first, 0)), *goal)
+            return turns[1], 10**5
+
+        monkeypatch.setattr(packing.ascent, "converge", stalling)
     solution = packing.solve_packing(columns, 1e-7, Meter())
     value = 1 + brute.nu_star([(frozenset(used.tolist()), None) for used in sets])
     assert value * (1 - 1e-7) <= solution.lower <= value + 1e-9

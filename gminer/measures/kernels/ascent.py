@@ -1,14 +1,71 @@
 """The first-order pass: coordinate ascent on the augmented Lagrangian of the packing LP."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from gminer.compiled import inner, kernel
+from gminer.compiled import brief, inner, kernel
 from gminer.measures.columns import Columns
-from gminer.measures.kernels.proof import cost, spread
+from gminer.measures.kernels.proof import cost, make_cover, make_feasible, spread
 
 PENALTY = 1.0
 PRICE_STEP = 1.3
 IDLE_COST = 1.05  # a column without weight that costs this much sits a turn out
+STEPS_OF_A_VISIT = 2
+
+
+class Point(NamedTuple):
+    weights: np.ndarray  # (columns,)
+    prices: np.ndarray  # (resources,)
+
+
+class Best(NamedTuple):
+    """The best packing and the best cover that have been proved."""
+
+    weights: np.ndarray
+    prices: np.ndarray
+    sums: np.ndarray  # (2,) the lower and the upper bound
+
+
+@kernel
+def converge(
+    columns: Columns, point: Point, best: Best, turns: tuple[int, int], gap: float, threshold: float
+) -> tuple[int, int]:
+    """Take ever longer turns until `best` is good enough. Return the next turn, and the steps."""
+    steps = 0
+    for turn in range(*turns):
+        visits = ascend(columns, point.weights, point.prices, min(3 + turn, 30))
+        steps += STEPS_OF_A_VISIT * visits + 3 * len(point.weights) + 300
+        offer(columns, point.weights.copy(), point.prices.copy(), best)
+        if is_enough(best.sums, gap, threshold):
+            return turn + 1, steps
+    return turns[1], steps
+
+
+@kernel
+def offer(columns: Columns, weights: np.ndarray, prices: np.ndarray, best: Best) -> None:
+    """Make proof of any weights and prices, in place, and keep what is better than `best`."""
+    lower, upper = make_feasible(columns, weights), make_cover(columns, prices)
+    if lower >= best.sums[0]:
+        best.sums[0] = lower
+        _copy(weights, best.weights)
+    if upper <= best.sums[1]:
+        best.sums[1] = upper
+        _copy(prices, best.prices)
+
+
+@brief
+def is_enough(sums: np.ndarray, gap: float, threshold: float) -> bool:
+    """Whether the bounds are within `gap`, or both on one side of a `threshold` that is not 0."""
+    return sums[1] - sums[0] <= gap * sums[0] or (
+        threshold > 0 and not sums[0] < threshold <= sums[1]
+    )
+
+
+@inner
+def _copy(values: np.ndarray, into: np.ndarray) -> None:
+    for at in range(len(values)):
+        into[at] = values[at]
 
 
 @kernel
