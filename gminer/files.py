@@ -8,6 +8,7 @@ from pathlib import Path
 from gminer.errors import InputError
 
 PARTIAL = ".partial-"
+PATTERNS, RUN, JOURNAL = "patterns.parquet", "run.json", "gminer.journal"  # of a result folder
 
 
 def read_text(path: Path, max_bytes: int) -> str:
@@ -32,25 +33,48 @@ def refuse_to_overwrite(path: Path, files: Iterable[str | Path], what: str = "is
                 raise InputError(f"{path} {what}, and would be overwritten. Name another file.")
 
 
+def require_writable(path: Path) -> None:
+    """Fail before long work as `replacing` would after it."""
+    if not _is_special(path):
+        _draft_of(path).unlink()
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a path to write, with the same ending, that replaces `path` if the block succeeds."""
-    special = path.exists() and not path.is_file() and not path.is_dir()
-    if special or str(path.absolute().parent) in ("/dev", "/dev/fd", "/proc/self/fd"):
-        yield path  # a pipe, a device or /dev/stdout must stay what it is
+    if _is_special(path):
+        yield path
         return
-    ending = path.name
-    path = Path(os.path.realpath(path)) if path.is_symlink() else path  # and so must a link
-    draft = path.with_name(f"{PARTIAL}{os.getpid()}-{ending}")
+    draft = _draft_of(path)
     try:
-        if path.is_dir():
+        yield draft
+        draft.replace(os.path.realpath(path))  # a link stays a link
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _is_special(path: Path) -> bool:
+    """A pipe, a device or /dev/stdout must stay what it is."""
+    if path.exists() and not path.is_file() and not path.is_dir():
+        return True
+    return str(path.absolute().parent) in ("/dev", "/dev/fd", "/proc/self/fd")
+
+
+def _draft_of(path: Path) -> Path:
+    real = Path(os.path.realpath(path))
+    try:
+        if str(path) == "-":
+            raise InputError("- is no file to write. Name one, or /dev/stdout.")
+        if real.is_dir():
             raise InputError(f"{path} is a folder. Name a file to write.")
-        path.parent.mkdir(parents=True, exist_ok=True)
+        is_in_results = all((real.parent / name).exists() for name in (PATTERNS, RUN))
+        if real.name in (PATTERNS, RUN, JOURNAL) and is_in_results:
+            raise InputError(
+                f"{path} belongs to the results, and would be overwritten. Name another file."
+            )
+        real.parent.mkdir(parents=True, exist_ok=True)
+        draft = real.with_name(f"{PARTIAL}{os.getpid()}-{path.name}")
         draft.touch()
     except OSError as error:
         raise InputError(f"{path}: can't write there: {error.strerror}.") from None
-    try:
-        yield draft
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    return draft

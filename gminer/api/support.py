@@ -9,10 +9,10 @@ from typing import Any, Literal, overload
 from gminer.api.mine import split_objects
 from gminer.config.files import overruled
 from gminer.config.graph import GraphOptions
-from gminer.config.model import build, narrow
+from gminer.config.model import build, check, narrow
 from gminer.config.search import SupportOptions
 from gminer.errors import IncompleteWarning, InputError, LabelWarning, OutOfTime, located
-from gminer.files import refuse_to_overwrite
+from gminer.files import refuse_to_overwrite, require_writable
 from gminer.graph.formats.detect import is_graph_file
 from gminer.graph.load import load_graph
 from gminer.graph.model import Graph
@@ -43,6 +43,11 @@ class Request:
             )
         if self.options.measure == "all":
             self._check_all()
+        mined_by = {draft.measure for draft in drafts} - {None, self.options.measure}
+        if mined_by and given.get("measure") is None:
+            self.notes.append(
+                f"The measure is nu. For the rows' own, add --measure {mined_by.pop()}."
+            )
         for index, group in groupby(drafts, lambda draft: self._index_for(draft, given)):
             self.queries.append(
                 Query(
@@ -55,8 +60,10 @@ class Request:
         if self.options.occurrences is not None:  # before the work, which may be long
             from gminer.report.tables import check_ending
 
-            refuse_to_overwrite(Path(self.options.occurrences), self.graphs[0].inputs)
-            check_ending(Path(self.options.occurrences))
+            path = Path(self.options.occurrences)
+            refuse_to_overwrite(path, [*self.graphs[0].inputs, *filter(None, [drafts[0].file])])
+            check_ending(path)
+            require_writable(path)
 
     @property
     def graphs(self) -> list[Graph]:
@@ -81,6 +88,7 @@ class Request:
     def _index_for(self, draft: Draft, given: dict[str, Any]) -> Index:
         """A graph that is already read needs none of the options that a pattern file has for it."""
         with located(draft.source):
+            check(SupportOptions, draft.options)
             own = draft.options if self._graph is None else {}
             options = build(SupportOptions, overruled(own, given)) if own else self.options
         path = options.graph or (self._graph_beside(draft) if self._graph is None else None)
@@ -90,7 +98,7 @@ class Request:
         return self._indexes[key]
 
     def _graph_beside(self, draft: Draft) -> str:
-        for folder in draft.folder, Path():
+        for folder in (draft.file or Path()).parent, Path():
             found = sorted(
                 path
                 for path in folder.glob("graph.*")
@@ -115,6 +123,9 @@ class Request:
 
     def _fit(self, draft: Draft, graph: Graph) -> Pattern:
         with located(draft.source):
+            is_overruled = self._graph is None or self.options.directed is not None
+            if draft.arrows is None and draft.edges and not is_overruled:
+                draft.arrows = check(SupportOptions, draft.options).get("directed")
             pattern = draft.finish(graph.directed)
             self.warnings += [
                 text for text in label_warnings(pattern, graph) if text not in self.warnings
@@ -132,13 +143,14 @@ def iter_support(graph: Any, patterns: list[Any], **options: Any) -> Iterator[Su
     )
     for text in request.warnings:
         warnings.warn(text, IncompleteWarning if NO_SCS in text else LabelWarning, stacklevel=2)
+    rows: list[Support] = []
     try:
         for row in request:
-            if request.options.occurrences is not None:
-                row.write_occurrences(request.options.occurrences)
-            yield row
+            rows = [row]
+            row.write_asked_occurrences()
+            yield rows.pop()
     except OutOfTime:
-        rows = [row for query in request.queries for row in query.unfinished(begun_only=False)]
+        rows += [row for query in request.queries for row in query.unfinished(begun_only=False)]
         unwritten = ", and no occurrences are written" if request.options.occurrences else ""
         warnings.warn(
             f"Stopped at the time limit. The rows hold the bounds so far{unwritten}.",

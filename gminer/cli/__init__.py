@@ -10,6 +10,7 @@ import pkgutil
 import signal
 import sys
 from importlib import import_module
+from pathlib import Path
 
 import click
 
@@ -40,6 +41,9 @@ for module in pkgutil.iter_modules(__path__):
 
 def run() -> None:
     """Run a command as the whole of this process."""
+    for name in "stdin", "stdout", "stderr":
+        if getattr(sys, name) is None:  # closed by the caller
+            setattr(sys, name, Path(os.devnull).open("r+"))  # noqa: SIM115
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # ν* and labels, on any terminal

@@ -40,9 +40,10 @@ def mine(graph: str | None, config: str | None, **options: Any) -> None:
     from gminer.report.progress import Terminal, mining_status
     from gminer.report.terminal import TopPatterns, threshold_lines
 
-    terminal = Terminal()
     mining = iter_mine(graph, config=config, **options)
-    top = TopPatterns(ranked=bool(mining.options.top))
+    is_saved = mining.options.out is not None
+    terminal = Terminal(outlives_reader=is_saved)
+    top = TopPatterns(ranked=bool(mining.options.top), is_saved=is_saved)
     terminal.say(*load_summary(mining.graph))
     if not mining.options.top:
         of_what = population(mining.graph, mining.options)

@@ -39,8 +39,8 @@ def support(patterns: tuple[str, ...], graph: str | None, **options: Any) -> Non
     from gminer.report.progress import Terminal
     from gminer.report.terminal import WHY_FRACTIONS
 
-    terminal = Terminal()
     request = Request(graph, list(patterns), options)
+    terminal = Terminal(outlives_reader=request.options.occurrences is not None)
     terminal.say(*request.notes)
     for loaded in request.graphs:
         terminal.say(*load_summary(loaded))
@@ -55,7 +55,12 @@ def support(patterns: tuple[str, ...], graph: str | None, **options: Any) -> Non
                     any_fraction |= row.measure == "nu" and not row.support.is_integer()
                     _write_occurrences(row, terminal)
         except (KeyboardInterrupt, OutOfTime) as stop:
-            terminal.say(f"{str(stop) or 'Interrupted.'} These are the bounds so far.")
+            news = [str(stop) or "Interrupted."]
+            if request.options.occurrences is not None:
+                news.append(f"{request.options.occurrences} is not written.")
+            if query.unfinished():
+                news.append("These are the bounds so far.")
+            terminal.say(" ".join(news))
             for row in query.unfinished():
                 _show(row, terminal, finished=False)
             raise
@@ -68,6 +73,8 @@ def support(patterns: tuple[str, ...], graph: str | None, **options: Any) -> Non
 def _status(query: "Query") -> str:
     from gminer.report.terminal import support_text
 
+    if query.writing:
+        return f"Writing the occurrences: {query.writing.rows:,} so far"
     if query.nulls.total:
         return str(query.nulls)
     rows = query.unfinished()
@@ -98,8 +105,7 @@ def _show(row: "Support", terminal: "Terminal", finished: bool) -> None:
 
 
 def _write_occurrences(row: "Support", terminal: "Terminal") -> None:
-    path = row.query.options.occurrences
-    if path is not None:
-        written = row.write_occurrences(path)
+    if written := row.write_asked_occurrences():
+        path = row.query.options.occurrences
         cut = " The list is cut: there are more. Raise --max-occurrences." if written.cut else ""
         terminal.say(f"Wrote {counted(written.rows, 'occurrence')} to {path}.{cut}")

@@ -98,7 +98,9 @@ def check(model: type[Settings], values: Mapping[str, Any]) -> dict[str, Any]:
     typed = {}
     for name, value in values.items():
         if name not in known:
-            raise InputError(f"Unknown option {name!r}.{suggest(name, known)}")
+            flag = "--" + str(name).replace("_", "-")
+            cures = [f" Set {one.name} to false." for one in known.values() if one.off == flag]
+            raise InputError(f"Unknown option {name!r}.{''.join(cures) or suggest(name, known)}")
         if value is not None:
             typed[name] = _typed(known[name], value)
     return typed

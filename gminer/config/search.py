@@ -163,5 +163,5 @@ class SupportOptions(SearchOptions, frozen=True, kw_only=True):
         str | None, about("Write the images to a .csv or .parquet file.", "FILE")
     ] = None
     max_occurrences: Annotated[
-        int, about("The most images to write, if fewer have weight.", "N", ge=0, le=MOST)
+        int, about("The most images to write; those with weight always are.", "N", ge=0, le=MOST)
     ] = 1_000_000

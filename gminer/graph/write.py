@@ -71,6 +71,11 @@ def write_graph(graph: Graph, path: str | os.PathLike[str], fill_labels: bool = 
         raise InputError(
             f"{beside} would be taken for this graph's labels. Move it, or give another --out."
         )
+    is_anothers = side is not None and name != "lg" and beside.exists() and not path.exists()
+    if is_anothers and beside.read_bytes() != side:
+        raise InputError(
+            f"{beside} would be overwritten by this graph's labels. Move it, or give another --out."
+        )
     with ExitStack() as stack:  # both are written before either takes its place
         for target, data in files.items():
             stack.enter_context(replacing(target)).write_bytes(data)

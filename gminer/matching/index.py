@@ -12,6 +12,7 @@ from gminer.matching.kernels.adjacency import Adjacency, group
 from gminer.matching.kernels.backtrack import Induced
 from gminer.patterns.pattern import Label, Pattern
 
+BYTES_OF_MEMBERS = 64 << 20  # with a label for each vertex, all their sets would take n² bits
 SLOTS_PER_ARC = 4
 SLOTS_ALWAYS_AFFORDABLE = 1 << 22
 NOT_INDUCED = Induced(
@@ -48,13 +49,20 @@ class Index:
 
     def domains(self, pattern: Pattern) -> np.ndarray:
         """Return (k, words) bits: for each vertex of a pattern, the vertices with its label."""
-        for label in pattern.labels:
-            if label not in self._members:
-                flags = np.zeros((self.n_vertices // 64 + 1) * 64, bool)
-                wanted = self.vertex_code.get(label, -1)
-                flags[: self.n_vertices] = label is None or self.codes == wanted
-                self._members[label] = np.packbits(flags, bitorder="little").view(np.int64)
-        return np.array([self._members[label] for label in pattern.labels])
+        return np.array([self._members_of(label) for label in pattern.labels])
+
+    def _members_of(self, label: Label) -> np.ndarray:
+        members = self._members.get(label)
+        if members is None:
+            flags = np.zeros((self.n_vertices // 64 + 1) * 64, bool)
+            flags[: self.n_vertices] = label is None or self.codes == self.vertex_code.get(
+                label, -1
+            )
+            members = np.packbits(flags, bitorder="little").view(np.int64)
+            if len(self._members) * members.nbytes > BYTES_OF_MEMBERS:
+                self._members = {}
+            self._members[label] = members
+        return members
 
     def links(self, pattern: Pattern) -> tuple[Adjacency, np.ndarray]:
         """Return the arcs that a pattern follows, and rows (tail, head, key), two for each edge."""

@@ -5,6 +5,8 @@ edge on parallel edges makes several images of one such map, and a wildcard that
 the pattern makes several maps of one image. Neither changes ν* or MNI, only counts and listings.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from gminer.errors import InputError
@@ -12,7 +14,10 @@ from gminer.matching.index import Index
 from gminer.matching.kernels.duplicates import is_first_of_its_image
 from gminer.patterns.canonical import count_automorphisms, shape_symmetries
 from gminer.patterns.pattern import Label, Pattern
+from gminer.work import Meter
 
+ENTRIES_OF_A_BATCH = 1 << 19
+STEPS_OF_AN_ENTRY = 20
 MOST_SYMMETRIES = 50_000
 ANY = -1
 
@@ -38,32 +43,62 @@ class Subgraphs:
     def countable(self) -> bool:
         return self.symmetries is not None
 
-    def rows(self, maps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return a row for each way to choose the edges of each map, and which map it is of."""
-        graph, k = self.index.graph, self.pattern.n_vertices
-        rows = np.empty((len(maps), len(self.wanted)), np.int64)
+    def rows(self, maps: np.ndarray, meter: Meter, one_each: bool = False) -> Iterator[np.ndarray]:
+        """Yield a row for each way to choose the edges of each map, or for only the first way.
+
+        Parallel edges multiply, so the rows come in batches of a bounded size, and in order.
+        """
+        k, width = self.pattern.n_vertices, len(self.wanted)
+        most = max(ENTRIES_OF_A_BATCH // width, 1)
+        rows = np.empty((len(maps), width), np.int64)
         rows[:, :k] = self.index.vertex_of[maps]
-        origin = np.arange(len(maps))
-        for column, (a, b, _) in enumerate(self.pattern.edges, k):
-            ends = rows[:, [a, b]] if graph.directed else np.sort(rows[:, [a, b]], axis=1)
-            pairs = ends[:, 0] * graph.n_vertices + ends[:, 1]
-            first = np.searchsorted(self.pairs, pairs)
-            parallel = np.searchsorted(self.pairs, pairs, side="right") - first
-            source = np.repeat(np.arange(len(rows)), parallel)
-            edges = np.arange(len(source)) + (first - np.cumsum(parallel) + parallel)[source]
-            if self.wanted[column] == ANY:
-                # The pattern's labelled edges between the same two vertices have the first claim.
-                claimed = [
-                    code
-                    for code, edge in zip(self.wanted[k:], self.pattern.edges, strict=True)
-                    if edge[:2] == (a, b)
-                ]
-                fits = ~np.isin(graph.edge_codes[edges], claimed)
-            else:
-                fits = graph.edge_codes[edges] == self.wanted[column]
-            rows, origin = rows[source[fits]], origin[source[fits]]
-            rows[:, column] = edges[fits]
-        return rows, origin
+        waiting = [(rows, k)]
+        while waiting:
+            rows, column = waiting.pop()
+            if column == width:
+                meter.charge(STEPS_OF_AN_ENTRY * rows.size)
+                yield rows
+                continue
+            first, parallel = self._edges_between(rows[:most], column)
+            fitting = max(int(np.searchsorted(np.cumsum(parallel), most, side="right")), 1)
+            if fitting < len(rows):
+                waiting.append((rows[fitting:], column))
+            source, edges = self._choices(first[:fitting], parallel[:fitting], column)
+            if one_each:
+                source, at = np.unique(source, return_index=True)
+                edges = edges[at]
+            rows = rows[source]
+            rows[:, column] = edges
+            waiting.append((rows, column + 1))
+
+    def _edges_between(self, rows: np.ndarray, column: int) -> tuple[np.ndarray, np.ndarray]:
+        """The graph's first edge between the ends of a pattern's edge, and how many there are."""
+        graph = self.index.graph
+        ends = rows[:, list(self.pattern.edges[column - self.pattern.n_vertices][:2])]
+        ends = ends if graph.directed else np.sort(ends, axis=1)
+        pairs = ends[:, 0] * graph.n_vertices + ends[:, 1]
+        first = np.searchsorted(self.pairs, pairs)
+        return first, np.searchsorted(self.pairs, pairs, side="right") - first
+
+    def _choices(
+        self, first: np.ndarray, parallel: np.ndarray, column: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Return each of those edges that fits, after the row that it is for."""
+        k = self.pattern.n_vertices
+        source = np.repeat(np.arange(len(first)), parallel)
+        edges = np.arange(len(source)) + (first - np.cumsum(parallel) + parallel)[source]
+        codes = self.index.graph.edge_codes[edges]
+        if self.wanted[column] == ANY:
+            # The pattern's labelled edges between the same two vertices have the first claim.
+            claimed = [
+                code
+                for code, edge in zip(self.wanted[k:], self.pattern.edges, strict=True)
+                if edge[:2] == self.pattern.edges[column - k][:2]
+            ]
+            fits = ~np.isin(codes, claimed)
+        else:
+            fits = codes == self.wanted[column]
+        return source[fits], edges[fits]
 
     def once_each(self, rows: np.ndarray) -> np.ndarray:
         """Of the rows of a whole listing, keep one for each image. Batches may come one by one."""

@@ -74,20 +74,20 @@ class ClusterExecutor(Executor):
     def start(self) -> None:
         self._watcher.start()
         while not self._ready.wait(0.05):
-            self._check()
+            self.check()
 
     def close(self) -> None:
         self._closed.set()
         if self._watcher.ident:
             self._watcher.join(SECONDS_TO_STOP)
 
-    def _check(self) -> None:
+    def check(self) -> None:
         if self._failure is not None:
             raise self._failure
-        super()._check()
+        super().check()
 
     def _submit(self, function: Work, tasks: list[Any]) -> Future:
-        self._check()
+        self.check()
         batch = packed((function, tasks))
         try:
             with warnings.catch_warnings():

@@ -106,7 +106,7 @@ class Executor:
                 else:
                     break
             if queue:
-                self._check()
+                self.check()
             patience = max(turn_ends - time.monotonic(), 0)
             for future in wait(running, patience, FIRST_COMPLETED).done if running else ():
                 batch = running.pop(future)
@@ -135,7 +135,7 @@ class Executor:
         for slot, result in zip(slots, results, strict=True):
             slot.task, slot.done, slot.result = None, True, result
 
-    def _check(self) -> None:
+    def check(self) -> None:
         """Raise whatever ends the run from outside."""
         if time.monotonic() > self.deadline:
             raise OutOfTime("Stopped at the time limit.")

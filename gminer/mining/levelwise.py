@@ -4,9 +4,6 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-import numpy as np
-
-from gminer.graph.model import Graph
 from gminer.measures.bounds import Goal
 from gminer.measures.registry import Verdict
 from gminer.mining import tasks
@@ -14,8 +11,9 @@ from gminer.mining.domains import Domains
 from gminer.mining.executor import Executor
 from gminer.mining.limits import Limits
 from gminer.mining.nearest import Nearest
+from gminer.patterns.arms import Alphabet
 from gminer.patterns.candidates import Candidate, CandidateGenerator, Wave
-from gminer.patterns.pattern import Label, Pattern
+from gminer.patterns.pattern import Pattern
 from gminer.report.summary import Summary
 
 LEVELS_ALWAYS_BEGUN = 3  # smaller patterns say too little about what larger ones will cost
@@ -37,8 +35,7 @@ class LevelWise:
 
     def __init__(self, executor: Executor, limits: Limits, goal: Goal, summary: Summary) -> None:
         self.executor, self.limits, self.goal, self.summary = executor, limits, goal, summary
-        graph = executor.context.index.graph
-        self.generator = CandidateGenerator(*_alphabet(graph), graph.directed, limits.admits)
+        self.generator = CandidateGenerator(Alphabet(executor.context.index.graph), self._admits)
         self.domains = Domains(executor)
         self.nearest = Nearest()
         self.most_steps = limits.budget // 3  # of one candidate, which has only one core
@@ -69,7 +66,7 @@ class LevelWise:
             return self.domains.task(candidate, its_goal, self.most_steps)
 
         for candidate, (verdict, cost) in self.executor.map(tasks.match_and_measure, wave, task_of):
-            self._spend(cost)
+            self._spend(cost, candidate.steps)
             self.summary.count(verdict)
             if verdict.extend:
                 self.generator.keep(candidate)
@@ -79,6 +76,7 @@ class LevelWise:
                 self.nearest.offer(candidate.pattern, verdict)
                 if verdict.report:
                     yield Found(candidate, verdict)
+        self.summary.spend(wave.steps, 0, 0)
 
     def tighten(self, loose: list[Found], precision: str) -> Iterator[Found]:
         """Measure patterns again, for a selection that depends on their values."""
@@ -111,20 +109,11 @@ class LevelWise:
             if self.summary.steps + forecast > self.limits.budget:
                 raise Halt("budget")
 
-    def _spend(self, cost: tasks.Cost) -> None:
-        self.summary.spend(*cost)
+    def _admits(self, pattern: Pattern) -> bool:
+        self.executor.check()  # many tries in a row may give no candidate
+        return self.limits.admits(pattern)
+
+    def _spend(self, cost: tasks.Cost, steps_of_making: int = 0) -> None:
+        self.summary.spend(cost.steps + steps_of_making, *cost[1:])
         if cost.steps > self.most_steps or self.summary.steps > self.limits.budget:
             raise Halt("budget")
-
-
-def _alphabet(graph: Graph) -> tuple[list[Label], list[tuple[Label, Label, Label]]]:
-    """The vertex labels, and the (label, edge label, label) triples, that the graph has."""
-    vertex_labels: list[Label] = [*graph.vertex_labels] or [None]
-    edge_labels: list[Label] = [*graph.edge_labels] or [None]
-    shape = len(vertex_labels), len(edge_labels), len(vertex_labels)
-    codes = graph.vertex_codes[graph.sources], graph.edge_codes, graph.vertex_codes[graph.targets]
-    present = np.unravel_index(np.unique(np.ravel_multi_index(codes, shape)), shape)
-    triples = zip(*(column.tolist() for column in present), strict=True)
-    return vertex_labels, [
-        (vertex_labels[a], edge_labels[e], vertex_labels[b]) for a, e, b in triples
-    ]

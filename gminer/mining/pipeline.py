@@ -61,7 +61,8 @@ class Run:
             yield from selection.unbeaten(search, by_value=not options.maximal)
         else:
             yield from selection.every(search)
-        self.summary.nearest = search.nearest.best(executor)
+        if not self.summary.undecided:
+            self.summary.nearest = search.nearest.best(executor)
 
     def _tested(self, rows: Iterator[Row], executor: Executor) -> Iterator[Row]:
         """q-values depend on all the rows, so they wait. A stopped run leaves them untested."""

@@ -1,11 +1,10 @@
 """The support of patterns that a user names, with bounds that can be read as they close."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 import pyarrow as pa
@@ -25,8 +24,6 @@ from gminer.report.rows import Row
 from gminer.report.summary import Progress
 from gminer.work import Meter
 
-T = TypeVar("T")
-
 
 @dataclass(frozen=True)
 class Support(Row):
@@ -41,17 +38,21 @@ class Support(Row):
         The table's metadata has `cut`, which says whether the limit left any out.
         """
         found = self._occurrences(max_occurrences)
-        table = pa.Table.from_batches(self.query.run(found.to_list), found.schema)
+        table = pa.Table.from_batches(list(self.query.stream(found)), found.schema)
         return table.replace_schema_metadata({"cut": str(found.cut).lower()})
 
     def write_occurrences(
         self, path: str | Path, max_occurrences: int | None = None
     ) -> Occurrences:
         """Stream the same table to a CSV or Parquet file. The result has `rows` and `cut`."""
-        refuse_to_overwrite(Path(path), self.query.index.graph.inputs)
-        found = self._occurrences(max_occurrences)
-        self.query.run(lambda meter: found.write(Path(path), meter))
-        return found
+        return self.query.write(self._occurrences(max_occurrences), Path(path))
+
+    def write_asked_occurrences(self) -> Occurrences | None:
+        """Write the file that the option `occurrences` names, within the time limit."""
+        path, query = self.query.options.occurrences, self.query
+        if path is None:
+            return None
+        return query.write(self._occurrences(None), Path(path), query.deadline)
 
     def _occurrences(self, most: int | None) -> Occurrences:
         options = msgspec.structs.replace(self.query.options, measure=self.measure)
@@ -73,6 +74,7 @@ class Query:
         self.so_far: dict[int, Bounds] = {}  # of the rows that are begun and still to come
         self.done = 0  # rows
         self.nulls = Progress()
+        self.writing: Occurrences | None = None  # until its file is whole
         self._untested: list[Support] = []
         self._counted: dict[Pattern, tuple[int | None, int | None]] = {}
 
@@ -100,11 +102,27 @@ class Query:
         begun = [self._row(number, so_far.get(number, Bounds(0, math.inf))) for number in numbers]
         return self._untested + begun
 
-    def run(self, work: Callable[[Meter], T]) -> T:
-        """Do work off the main thread, so that Ctrl-C can stop it."""
-        with closing(Executor(self.index, self.options)) as executor:
-            [(_, result)] = executor.map(lambda context, _: work(Meter(context.stop)), [0], int)
-            return result
+    def stream(
+        self, found: Occurrences, deadline: float = math.inf
+    ) -> Generator[pa.RecordBatch, None, None]:
+        """Make each batch off the main thread, so that Ctrl-C or the deadline can stop it."""
+        with closing(Executor(self.index, self.options, deadline)) as executor:
+            batches = found.batches(Meter(executor.context.stop))
+            while True:
+                [(_, batch)] = executor.map(lambda *_: next(batches, None), [0], int)
+                if batch is None:
+                    return
+                yield batch
+
+    def write(self, found: Occurrences, path: Path, deadline: float = math.inf) -> Occurrences:
+        from gminer.report.tables import write_table
+
+        refuse_to_overwrite(path, self.index.graph.inputs)
+        self.writing = found
+        with closing(self.stream(found, deadline)) as batches:
+            write_table(batches, found.schema, path)
+        self.writing = None
+        return found
 
     def _measure(self, context: Context, number: int) -> Support:
         pattern, name = self.wanted[number]
@@ -128,9 +146,11 @@ class Query:
         elif subgraphs.countable or self.options.count:
             images = maps = 0
             for batch in matcher.passes():
-                rows, _ = subgraphs.rows(batch)
-                maps += len(rows)
-                images += len(subgraphs.once_each(rows))
+                for rows in subgraphs.rows(batch, matcher.meter):
+                    maps += len(rows)
+                    images += len(subgraphs.once_each(rows))
+                    if images > self.options.tau and not self.options.count:
+                        return None, None
         else:
             return None, None
         return images, maps * count_automorphisms(matcher.pattern)

@@ -17,7 +17,7 @@ Pair = tuple[Pattern, Pattern]  # a parent and its child
 def every(search: LevelWise) -> Iterator[Found]:
     for size, level in enumerate(search.levels(), 1):
         yield from level
-        search.summary.complete_to = min(size, search.limits.max_vertices)
+        search.summary.reach(min(size, search.limits.max_vertices))
 
 
 def unbeaten(search: LevelWise, by_value: bool) -> Iterator[Found]:
@@ -39,9 +39,9 @@ def unbeaten(search: LevelWise, by_value: bool) -> Iterator[Found]:
             if pattern not in beaten:
                 yield found
         beaten &= waiting.keys()
-        search.summary.complete_to = size - 1
+        search.summary.reach(size - 1)
     yield from (found for pattern, found in waiting.items() if pattern not in beaten)
-    search.summary.complete_to = min(size, search.limits.max_vertices)
+    search.summary.reach(min(size, search.limits.max_vertices))
 
 
 def _equalled(search: LevelWise, found: dict[Pattern, Found], pairs: list[Pair]) -> set[Pattern]:

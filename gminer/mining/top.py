@@ -41,7 +41,7 @@ def top(
     except (Halt, OutOfTime, KeyboardInterrupt):
         yield from _best(max(earlier, pool, key=len), wanted)
         raise
-    summary.complete_to = max((size for size, _ in summary.sizes), default=0)
+    summary.reach(max((size for size, _ in summary.sizes), default=0))
     summary.threshold = _cut(pool, wanted) or floor
     yield from _best(pool, wanted)
 

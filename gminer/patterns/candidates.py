@@ -7,18 +7,19 @@ the 2^k ways to join a vertex are never listed.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
 from igraph import GraphBase
 
+from gminer.patterns.arms import Alphabet, Arm
 from gminer.patterns.canonical import canonical, symmetries
-from gminer.patterns.pattern import Label, Pattern
+from gminer.patterns.pattern import Pattern
 
 NEW = -1
 Site = tuple[int, int]  # where an edge can be added: from a vertex to another, or to NEW
-Arm = tuple[Label, bool, Label]  # the edge's label, whether it points back, the far end's label
+STEPS_OF_AN_EDGE = 400  # in a pattern whose canonical form is found
 
 
 class Parent(NamedTuple):
@@ -33,6 +34,7 @@ class Parent(NamedTuple):
 class Candidate(NamedTuple):
     pattern: Pattern  # canonical
     parents: list[Parent]
+    steps: int = 0  # the work of making it, and of the vain tries since the one before
 
 
 class Kept:
@@ -41,10 +43,10 @@ class Kept:
     __slots__ = ("fruitful", "parents", "pattern", "symmetries", "untried")
 
     def __init__(self, candidate: Candidate) -> None:
-        self.pattern, self.parents = candidate
+        self.pattern, self.parents, _ = candidate
         self.symmetries = symmetries(self.pattern)
-        self.untried: dict[Site, set[Arm]] = {}
-        self.fruitful: dict[Site, set[Arm]] = {}  # the additions that gave kept patterns
+        self.untried: dict[Site, int] = {}  # sets of arms, as bits
+        self.fruitful: dict[Site, int] = {}  # the additions that gave kept patterns
 
     def alike(self, site: Site, arm: Arm) -> list[tuple[Site, Arm]]:
         """Return every addition that gives the same child as this one."""
@@ -67,20 +69,8 @@ class CandidateGenerator:
     `admits` must hold for every connected subpattern of a pattern for which it holds.
     """
 
-    def __init__(
-        self,
-        labels: Iterable[Label],
-        edges: Iterable[tuple[Label, Label, Label]],
-        directed: bool,
-        admits: Callable[[Pattern], bool],
-    ) -> None:
-        """`edges` lists the (source's label, edge's label, target's label) that the graph has."""
-        self.vertices = [Pattern((label,), (), directed) for label in labels]
-        self.admits = admits
-        self.arms: dict[Label, set[Arm]] = defaultdict(set)
-        for source, label, target in edges:
-            self.arms[source].add((label, False, target))
-            self.arms[target].add((label, directed, source))
+    def __init__(self, alphabet: Alphabet, admits: Callable[[Pattern], bool]) -> None:
+        self.alphabet, self.admits = alphabet, admits
         self.kept: dict[tuple[int, int], dict[Pattern, Kept]] = defaultdict(dict)
 
     def keep(self, candidate: Candidate) -> None:
@@ -88,7 +78,8 @@ class CandidateGenerator:
         self.kept[pattern.n_vertices, pattern.n_edges][pattern] = Kept(candidate)
         for parent in candidate.parents:
             for site, arm in parent.kept.alike(parent.site, parent.arm):
-                parent.kept.fruitful.setdefault(site, set()).add(arm)
+                bit = self.alphabet.bit(parent.kept.pattern.labels[site[0]], arm)
+                parent.kept.fruitful[site] = parent.kept.fruitful.get(site, 0) | bit
 
     def edge_counts(self, n_vertices: int) -> Iterator[int]:
         """Yield the edge count of each wave of a level, for as long as it has parents."""
@@ -107,8 +98,7 @@ class CandidateGenerator:
         known = self.kept[n_vertices - 1, n_edges - 1] | self.kept[n_vertices, n_edges - 1]
         for kept in known.values():
             kept.untried = self._openings(kept, grow=kept.pattern.n_vertices < n_vertices)
-        seeds = self.vertices if n_vertices == 1 else []
-        return Wave(n_vertices, n_edges, known, self.admits, seeds)
+        return Wave(n_vertices, n_edges, known, self.alphabet, self.admits)
 
     def keep_only_within(self, level: int, wholes: set[Pattern]) -> None:
         """Of a level's patterns, keep `wholes` and their subpatterns on the same vertices."""
@@ -127,24 +117,31 @@ class CandidateGenerator:
                 kept.parents = []
         return any(self.kept.values())
 
-    def _openings(self, kept: Kept, grow: bool) -> dict[Site, set[Arm]]:
+    def _openings(self, kept: Kept, grow: bool) -> dict[Site, int]:
         """An addition is open only if it was fruitful in each parent that has its site."""
         labels, edges, directed, _ = kept.pattern
         openings = {}
         for near, label in enumerate(labels):
             for far in (NEW,) if grow else range(near + 1, len(labels)):
-                arms = self.arms[label]
+                arms = self.alphabet.all(label) if grow else self.alphabet.to(label, labels[far])
                 for parent in kept.parents:
                     site = (parent.place[near], NEW if grow else parent.place[far])
                     if site[0] != NEW and (grow or site[1] != NEW):
-                        arms = arms & parent.kept.fruitful.get(site, set())
+                        arms &= parent.kept.fruitful.get(site, 0)
                         if not arms:
                             break
-                else:
-                    openings[near, far] = {arm for arm in arms if grow or arm[2] == labels[far]}
+                if arms:
+                    openings[near, far] = arms
+        parallel: dict[Site, int] = defaultdict(int)
         for a, b, label in () if grow else edges:
             site, back = ((a, b), False) if a < b else ((b, a), directed)
-            openings.get(site, set()).discard((label, back, labels[site[1]]))
+            if site in openings:
+                parallel[site] += 1
+                openings[site] &= ~self.alphabet.bit(
+                    labels[site[0]], (label, back, labels[site[1]])
+                )
+                if parallel[site] >= self.alphabet.most_parallel:
+                    openings[site] = 0
         return {site: arms for site, arms in openings.items() if arms}
 
 
@@ -156,15 +153,19 @@ class Wave:
         n_vertices: int,
         n_edges: int,
         known: dict[Pattern, Kept],
+        alphabet: Alphabet,
         admits: Callable[[Pattern], bool],
-        seeds: list[Pattern],
     ) -> None:
         self.n_vertices, self.n_edges = n_vertices, n_edges
         self.parents = [kept for kept in known.values() if kept.untried]
-        self._known, self._admits = known, admits
+        self._known, self._alphabet, self._admits = known, alphabet, admits
+        self.steps = 0  # that no candidate has been charged with
+        seeds = alphabet.vertices if n_vertices == 1 else []
         self._ahead = [Candidate(seed, []) for seed in seeds if admits(seed)]
         self._made = len(self._ahead)
-        self._additions = sum(len(arms) for kept in self.parents for arms in kept.untried.values())
+        self._additions = sum(
+            arms.bit_count() for kept in self.parents for arms in kept.untried.values()
+        )
         self._tried = 0
         self._candidates = (child for kept in self.parents for child in self._children(kept))
 
@@ -184,11 +185,10 @@ class Wave:
 
     def _children(self, kept: Kept) -> Iterator[Candidate]:
         labels, edges, directed, _ = kept.pattern
-        for (near, far), arms in kept.untried.items():
-            for arm in sorted(arms):
-                if arm not in arms:
-                    continue  # another addition has given the same child
-                arms.remove(arm)
+        for near, far in kept.untried:
+            while arms := kept.untried[near, far]:
+                kept.untried[near, far] = arms & (arms - 1)
+                arm = self._alphabet.first(labels[near], arms)
                 self._tried += 1
                 end = len(labels) if far == NEW else far
                 edge = (end, near, arm[0]) if arm[1] else (near, end, arm[0])
@@ -197,33 +197,35 @@ class Wave:
                 )
                 if self._admits(child):
                     form, _ = canonical(child)
-                    if parents := _parents(form, self._known):
+                    if parents := self._parents(form):
                         self._strike(parents)
                         self._made += 1
-                        yield Candidate(form, parents)
+                        steps, self.steps = self.steps, 0
+                        yield Candidate(form, parents, steps)
         kept.untried = {}
 
     def _strike(self, parents: list[Parent]) -> None:
         """Close every other way to the same child, so that no list of children is needed."""
         for parent in parents:
             for site, arm in parent.kept.alike(parent.site, parent.arm):
-                arms = parent.kept.untried.get(site)
-                if arms and arm in arms:
-                    arms.remove(arm)
+                bit = self._alphabet.bit(parent.kept.pattern.labels[site[0]], arm)
+                if parent.kept.untried.get(site, 0) & bit:
+                    parent.kept.untried[site] ^= bit
                     self._tried += 1
 
-
-def _parents(child: Pattern, known: dict[Pattern, Kept]) -> list[Parent]:
-    """Return all the connected subpatterns with one edge less, or none if one was not kept."""
-    parents = []
-    for smaller, vertices, near, far, arm in subpatterns(child):
-        form, place = canonical(smaller)
-        kept = known.get(form)
-        if kept is None:
-            return []
-        place = [NEW if vertex == NEW else place[vertex] for vertex in vertices]
-        parents.append(Parent(kept, place, (place[near], place[far]), arm))
-    return parents
+    def _parents(self, child: Pattern) -> list[Parent]:
+        """Return all the connected subpatterns with one edge less, or none if one was not kept."""
+        parents = []
+        self.steps += STEPS_OF_AN_EDGE * child.n_edges
+        for smaller, vertices, near, far, arm in subpatterns(child):
+            self.steps += STEPS_OF_AN_EDGE * child.n_edges
+            form, place = canonical(smaller)
+            kept = self._known.get(form)
+            if kept is None:
+                return []
+            place = [NEW if vertex == NEW else place[vertex] for vertex in vertices]
+            parents.append(Parent(kept, place, (place[near], place[far]), arm))
+        return parents
 
 
 def subpatterns(pattern: Pattern) -> Iterator[tuple[Pattern, list[int], int, int, Arm]]:

@@ -18,7 +18,8 @@ class Draft:
         self.arrows: bool | None = None  # None: the edges are directed if the graph's are
         self.options: dict[str, Any] = {}  # the graph and graph options that its file names
         self.source = ""  # the file and line, for messages
-        self.folder = Path()  # where its file is
+        self.file: Path | None = None
+        self.measure: str | None = None  # if it is a result row
 
     @classmethod
     def of(cls, pattern: Pattern) -> "Draft":

@@ -34,29 +34,43 @@ def read_patterns(source: Any) -> list[Draft]:
         return spellings.from_json(spellings.as_json(source))
     text = os.fspath(source)
     if text == "-":
-        return _from_text(sys.stdin.read(MAX_BYTES), "standard input")
+        return _from_text(sys.stdin.read(MAX_BYTES).removeprefix("\ufeff"), "standard input")
     is_json = text.lstrip().startswith(("{", "["))
     named = not isinstance(source, str) or (not is_json and _LOOKS_LIKE_A_FILE.fullmatch(text))
     if named or os.path.isfile(text):  # noqa: PTH113 (Path raises for a long notation)
         return _from_file(Path(text))
-    return _from_text(text, "") if is_json else [notation.from_text(text)]
+    return _from_text(text, "") if is_json else [_from_notation(text)]
+
+
+def _from_notation(text: str) -> Draft:
+    if notation.is_bare_word(text):
+        raise InputError(
+            f"{text.strip()[:40]!r} is neither a file nor a pattern. "
+            f"Write a pattern like {notation.EXAMPLE}, or a single vertex like a:red."
+        )
+    return notation.from_text(text)
 
 
 def _from_file(path: Path) -> list[Draft]:
+    if path.suffix.lower() == ".parquet":
+        raise InputError(
+            f"{path}: patterns are not read from Parquet. "
+            f"Type: gminer export {path.parent} --out patterns.jsonl"
+        )
     text = read_text(path, MAX_BYTES)
     drafts = _from_lg(path) if _LG_LINE.search(text) else _from_text(text, str(path))
     for draft in drafts:
         draft.options = anchored(draft.options, SupportOptions, path.parent)
-        draft.folder = path.parent
+        draft.file = path
     return drafts
 
 
 def _from_text(text: str, name: str) -> list[Draft]:
     drafts = []
-    is_json = text.lstrip().startswith(("{", "["))
+    is_json = text.lstrip().startswith(("{", "[", "//", "/*"))
     for line, value in _json_values(text, name) if is_json else _lines(text):
         with located(place := f"{name}:{line}" if name else ""):
-            found = spellings.from_json(value) if is_json else [notation.from_text(value)]
+            found = spellings.from_json(value) if is_json else [_from_notation(value)]
         for draft in found:
             draft.source = place
         drafts += found

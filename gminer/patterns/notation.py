@@ -61,6 +61,11 @@ def in_reading_order(pattern: Pattern) -> Pattern:
     return pattern.moved([place[vertex] for vertex in range(len(degrees))])
 
 
+def is_bare_word(text: str) -> bool:
+    """`triangle` and `a-b-c` can be read as one vertex, but nobody means that."""
+    return len(word := text.strip()) > 1 and bool(_IS_PLAIN(word))
+
+
 def from_text(text: str) -> Draft:
     draft = Draft()
     at, arrow, previous = 0, None, ""

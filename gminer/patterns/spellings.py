@@ -34,7 +34,12 @@ def as_json(source: Any) -> Any:
         vertices, edges = list(source.nodes(data="label")), list(source.edges(data="label"))
     else:
         return source
-    return {"vertices": vertices, "edges": edges, "directed": source.is_directed()}
+    return {
+        "vertices": vertices,
+        "edges": edges,
+        "directed": source.is_directed(),
+        "multigraph": True,
+    }
 
 
 def from_json(value: Any) -> list[Draft]:
@@ -51,12 +56,19 @@ def _from_object(value: Any) -> Draft:
         _refuse("A pattern is an object or a list of edges.")
     _check_keys(value, (*SHAPE_KEYS, *OPTION_KEYS, *RESULT_FIELDS, "multigraph"), "the pattern")
     vertices, edges = _one_of(value, "vertices", "nodes"), _one_of(value, "edges", "links")
-    text = value.get("pattern")
-    only_text = vertices is None and edges is None and isinstance(text, str)
-    draft = notation.from_text(value["pattern"]) if only_text else Draft()
+    draft = Draft()
     draft.options = {key: value[key] for key in OPTION_KEYS if value.get(key) is not None}
     if isinstance(value.get("graph"), Mapping):  # NetworkX's attributes of the whole graph
         del draft.options["graph"]
+        if value["graph"].keys() & {*SHAPE_KEYS, "labels"}:
+            _refuse("The vertices, labels and edges go beside `graph`, not inside it.")
+    if "multigraph" in value and edges and isinstance(value.get("directed"), bool):
+        # NetworkX says what the pattern is. That must never drop the graph's directions.
+        draft.arrows = value["directed"]
+        if not draft.arrows:
+            del draft.options["directed"]
+    if isinstance(value.get("measure"), str):
+        draft.measure = value["measure"]
     labels = draft.options.pop("labels") if _is_collection(value.get("labels")) else {}
     for entry in vertices.items() if isinstance(vertices, Mapping) else _listed(vertices):
         draft.add_vertex(*_vertex(entry))
@@ -64,9 +76,36 @@ def _from_object(value: Any) -> Draft:
         draft.add_edge(*_edge(entry))
     for name, label in _by_name(labels, list(draft.vertices), vertices is not None).items():
         draft.add_vertex(_name(name), _label(label))
-    if isinstance(text, str) and "->" in text and not only_text:
-        draft.arrows = notation.from_text(text).arrows  # a result row of a directed graph
+    if isinstance(text := value.get("pattern"), str):
+        _reconcile(draft, text)
     return draft
+
+
+def _reconcile(draft: Draft, text: str) -> None:
+    """A result row has the pattern twice, and a user may have edited or kept only one."""
+    try:
+        written = notation.from_text(text)
+    except InputError:
+        if not draft.edges:
+            raise
+        return  # a title
+    if notation.is_bare_word(text):
+        return
+    if not draft.edges and draft.vertices.keys() <= written.vertices.keys():
+        draft.edges = written.edges
+        for name, label in written.vertices.items():
+            draft.add_vertex(name, label)
+        draft.arrows = written.arrows
+    elif written.vertices == draft.vertices and _same_edges(written, draft):
+        draft.arrows = written.arrows or draft.arrows
+    else:
+        raise InputError("`pattern` differs from `vertices` and `edges`. Keep one of the two.")
+
+
+def _same_edges(written: Draft, listed: Draft) -> bool:
+    order = tuple if written.arrows else frozenset
+    one, other = ({(order(edge[:2]), edge[2]) for edge in d.edges} for d in (written, listed))
+    return one == other
 
 
 def _vertex(entry: Any) -> tuple[str, Label]:

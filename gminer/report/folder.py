@@ -14,14 +14,14 @@ from typing import IO, Any
 import pyarrow.compute as pc
 
 from gminer.errors import GminerError, InputError
-from gminer.files import PARTIAL
+from gminer.files import JOURNAL, PARTIAL, PATTERNS, RUN
 from gminer.report.description import FORMAT, Description, checksum
 from gminer.report.rows import Row, to_table
 from gminer.report.summary import Summary
 
 __all__ = ["FORMAT", "JOURNAL", "PATTERNS", "RUN", "Folder", "check_folder", "checksum", "read_run"]
 
-PATTERNS, RUN, JOURNAL = "patterns.parquet", "run.json", "gminer.journal"
+OF_FILE_MANAGERS = (".DS_Store", "Thumbs.db", "desktop.ini")
 DERIVED = ("report.html", "examples.parquet")  # made from the rows, and stale without them
 ROWS_OF_A_GROUP = 5_000
 LONGEST_HEADING = 1000  # the journal's first line
@@ -46,12 +46,11 @@ def check_folder(folder: Path) -> None:
     ours = (PATTERNS, RUN, JOURNAL, *DERIVED) if is_ours else ()
     for path in sorted(folder.iterdir()):
         # Writing through a link would destroy a file elsewhere.
-        if not _is_draft(path) and (
-            path.name not in ours or path.is_symlink() or not path.is_file()
-        ):
+        is_foreign = path.name not in ours or path.is_symlink() or not path.is_file()
+        if is_foreign and not _is_draft(path) and path.name not in OF_FILE_MANAGERS:
             raise InputError(
                 f"--out {folder} holds {path.name}, which is no result of gminer. "
-                "Name a new or empty folder."
+                "Move it away, or name a new or empty folder."
             )
 
 

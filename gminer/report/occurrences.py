@@ -1,7 +1,6 @@
 """A pattern's images in the user's own ids, with their weights in one optimum."""
 
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -41,21 +40,13 @@ class Occurrences:
         self.rows = 0
         self.cut = False
 
-    def to_list(self, meter: Meter) -> list[pa.RecordBatch]:
-        return list(self._batches(meter))
-
-    def write(self, path: Path, meter: Meter) -> None:
-        from gminer.report.tables import write_table
-
-        write_table(self._batches(meter), self.schema, path)
-
-    def _batches(self, meter: Meter) -> Iterator[pa.RecordBatch]:
+    def batches(self, meter: Meter) -> Iterator[pa.RecordBatch]:
         subgraphs = Subgraphs(self.index, self.pattern)
         matcher = Matcher(self.index, self.pattern, self.tau, meter, induced=self.options.induced)
         written: dict[bytes, int] = {}
         if self.packing is not None:
             weighted = np.flatnonzero(self.packing.weights > 0)
-            rows = self._rows_of(self.packing.images[weighted], subgraphs)
+            rows = self._rows_of(self.packing.images[weighted], subgraphs, meter)
             image = [written.setdefault(key, at) for at, key in enumerate(subgraphs.keys(rows))]
             weights = np.bincount(np.array(image, int), self.packing.weights[weighted])
             heaviest = np.argsort(-weights, kind="stable")[: len(written)]
@@ -63,8 +54,8 @@ class Occurrences:
 
         def others() -> Iterator[np.ndarray]:
             for maps in matcher.passes():
-                rows = subgraphs.once_each(subgraphs.rows(maps)[0])
-                yield rows[np.array([key not in written for key in subgraphs.keys(rows)], bool)]
+                for rows in map(subgraphs.once_each, subgraphs.rows(maps, meter)):
+                    yield rows[np.array([key not in written for key in subgraphs.keys(rows)], bool)]
 
         is_free = self._test_of_free(matcher)
         if is_free:
@@ -80,13 +71,12 @@ class Occurrences:
             if self.cut:
                 return
 
-    def _rows_of(self, images: np.ndarray, subgraphs: Subgraphs) -> np.ndarray:
+    def _rows_of(self, images: np.ndarray, subgraphs: Subgraphs, meter: Meter) -> np.ndarray:
         """A packing's images in the graph's numbers. Where it names no edges, any will do."""
         k = self.pattern.n_vertices
         if images.shape[1] > k:
             return np.hstack((self.index.vertex_of[images[:, :k]], images[:, k:]))
-        rows, origin = subgraphs.rows(images)
-        return rows[np.unique(origin, return_index=True)[1]]
+        return np.concatenate(list(subgraphs.rows(images, meter, one_each=True)))
 
     def _test_of_free(self, matcher: Matcher) -> Callable[[np.ndarray], np.ndarray] | None:
         """If images may weigh 1 for using no resource, return a function that flags them."""

@@ -24,7 +24,9 @@ log.addHandler(logging.NullHandler())
 class Terminal:
     """Prints plain text: neither markup nor escape codes in a label have any effect."""
 
-    def __init__(self) -> None:
+    def __init__(self, outlives_reader: bool = False) -> None:
+        """With `outlives_reader`, work goes on when stdout closes, as it has a file to write."""
+        self._outlives_reader = outlives_reader
         self._live: Live | None = None
         self._said_compiling = False
 
@@ -50,9 +52,15 @@ class Terminal:
         text = "".join(f"{line}\n" for line in lines)
         if self._live and stream.isatty():  # above the line of progress
             self._live.console.out(text, end="", highlight=False)
-        else:
+            return
+        try:
             stream.write(text)
             stream.flush()
+        except BrokenPipeError:
+            if not self._outlives_reader:
+                raise
+            with open(os.devnull, "w") as nowhere:  # noqa: PTH123
+                os.dup2(nowhere.fileno(), stream.fileno())
 
     @contextmanager
     def working(self, status: Callable[[], str]) -> Iterator[None]:

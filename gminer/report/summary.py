@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from gminer.patterns.candidates import Wave
 from gminer.report.rows import Row
+from gminer.work import UNLIMITED
 
 if TYPE_CHECKING:
     from gminer.measures.registry import Verdict
@@ -50,6 +51,7 @@ class Summary:
     complete_to: int = 0  # the levels that have been finished
     rows: int = 0
     undecided: int = 0  # candidates whose bounds stayed on both sides of the threshold
+    last_decided: int = UNLIMITED  # the level before the first of those
     steps: int = 0
     seconds: float = 0.0
     nearest: Row | None = None  # the best candidate, if there is no row
@@ -82,6 +84,7 @@ class Summary:
     def restart(self, threshold: float) -> None:
         """The search begins again. Its steps go on counting."""
         self.threshold, self.sizes, self.undecided = threshold, {}, 0
+        self.last_decided = UNLIMITED
 
     def begin(self, wave: Wave) -> None:
         self.tally = self.sizes[wave.n_vertices, wave.n_edges] = Tally()
@@ -97,6 +100,11 @@ class Summary:
         self.tally.candidates += 1
         self.tally.frequent += verdict.report and not verdict.undecided
         self.undecided += verdict.undecided
+        if verdict.undecided and self.wave:
+            self.last_decided = min(self.last_decided, self.wave.n_vertices - 1)
+
+    def reach(self, level: int) -> None:
+        self.complete_to = min(level, self.last_decided)
 
     def finish(self, why_undecided: str) -> None:
         self.stopped = why_undecided if self.undecided else None

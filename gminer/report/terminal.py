@@ -22,8 +22,8 @@ WHY_FRACTIONS = (
 class TopPatterns:
     """Keeps the best few rows of the level that is being mined or, if `ranked`, all rows."""
 
-    def __init__(self, ranked: bool = False) -> None:
-        self.ranked = ranked
+    def __init__(self, ranked: bool, is_saved: bool) -> None:
+        self.ranked, self.is_saved = ranked, is_saved
         self.rows: list[Row] = []
         self.count = 0
 
@@ -44,7 +44,7 @@ class TopPatterns:
         if not self.ranked:
             title += f" of {_vertices(self.rows[0].n_vertices)}"
         if self.count > len(self.rows):
-            title += f", the top {TOP} (--json or --out DIR gives all)"
+            title += f", the top {TOP}" + " (--json or --out DIR gives all)" * (not self.is_saved)
         lines = ["", title, *pattern_table(self.rows)]
         self.rows, self.count = [], 0
         return lines
@@ -156,7 +156,8 @@ def closing_lines(summary: Summary, further: str) -> Iterator[str]:
             f"{support_text(summary.nearest)} against {number(summary.threshold)}. Lower --minsup."
         )
     elif summary.complete and not summary.rows:
-        yield "No candidate of the sizes and shape asked for was left to test. Lower --minsup."
+        cure = "Lower --minsup, or allow" if summary.threshold > 1 else "Allow"
+        yield f"No candidate of the kind asked for was left to test. {cure} more sizes or shapes."
     if summary.stopped == "undecided":
         yield (
             f"Not complete: for {counted(summary.undecided, 'pattern')} a solver met its limit, "
@@ -172,10 +173,8 @@ def closing_lines(summary: Summary, further: str) -> Iterator[str]:
         yield "The significance test was cut short, so the rows have no test figures."
     if summary.stopped in REASONS:
         done = summary.complete_to
-        sizes = (
-            f"Patterns of up to {_vertices(done)} are complete" if done else "No size is complete"
-        )
-        yield f"{REASONS[summary.stopped]} {sizes}; larger ones may be missing."
+        sizes = f"Patterns of up to {_vertices(done)} are complete; larger ones may be missing."
+        yield f"{REASONS[summary.stopped]} {sizes if done else 'No size is complete.'}"
         if summary.stopped in ("budget", "low threshold"):
             yield f"To go further: {further}"
 

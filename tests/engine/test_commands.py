@@ -3,37 +3,21 @@
 import csv
 import json
 import os
-import shlex
 import signal
 import subprocess
 import sys
-from itertools import combinations
 from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
 
 import gminer
-from gminer.cli import exit_status, main
+from gminer.cli import main
 from gminer.graph.generate import barabasi
 from gminer.graph.write import write_graph
 from gminer.mining import limits
 
 GMINER = [sys.executable, "-m", "gminer"]
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    """Run a command in this process, in a folder that holds K4 as graph.edgelist."""
-    monkeypatch.chdir(tmp_path)
-    Path("graph.edgelist").write_text("".join(f"n{a} n{b}\n" for a, b in combinations(range(4), 2)))
-    Path("pattern.json").write_text('[["a", "b"], ["b", "c"], ["c", "a"]]')
-
-    def run(line):
-        monkeypatch.setattr(sys, "argv", ["gminer", *shlex.split(line)])
-        return exit_status(sys.argv[1:]), *capsys.readouterr()
-
-    return run
 
 
 def rows_of(out):
@@ -208,10 +192,12 @@ def test_help_imports_nothing_heavy():
 
 
 @pytest.fixture
-def endless(tmp_path):
+def endless(tmp_path, request):
     """A run that would take for ever, once it has printed its first row."""
     write_graph(barabasi(2000), tmp_path / "g.lg")
-    line = "mine g.lg --minsup 2 --max-vertices all --json --out found"
+    line = "mine g.lg --minsup 2 --max-vertices all --json " + getattr(
+        request, "param", "--out found"
+    )
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([*GMINER, *line.split()], cwd=tmp_path, text=True, **pipes) as process:
         yield process, process.stdout.readline()
@@ -230,7 +216,8 @@ def test_ctrl_c_keeps_what_is_finished(tmp_path, endless):
     assert (record["complete"], record["stopped"]) == (False, "interrupted")
 
 
-def test_a_closed_pipe_ends_the_run_quietly(endless):
+@pytest.mark.parametrize("endless", [""], indirect=True)
+def test_a_closed_pipe_quietly_ends_a_run_that_saves_nothing(endless):
     process, _ = endless
     process.stdout.close()
     assert "Traceback" not in process.stderr.read()

@@ -145,6 +145,9 @@ def _enter(space: Space, plan: Plan, stack: Stack, depth: int, lowest: int) -> N
         blame |= 1 << earlier
         if end - begin < fewest:
             fewest, pivot = end - begin, link
+    # Without this, a star of k leaves tries all 2^k subsets of a hub with too few neighbours.
+    stack.link_at[pivot] += plan.spared[unsigned(2 * depth)]
+    stack.link_end[pivot] -= plan.spared[unsigned(2 * depth + 1)]
     if lowest:
         neighbours = space.adjacency.neighbours
         stack.link_at[pivot] = bisect(

@@ -20,6 +20,7 @@ class Plan(NamedTuple):
     above: np.ndarray  # (k,) earlier depths whose vertex must have a lower rank
     below: np.ndarray  # (k,) earlier depths whose vertex must have a higher rank
     followers: np.ndarray  # (k,) how many later depths must have a higher rank
+    spared: np.ndarray  # (2 * k,) how many of a depth's lowest and highest choices its twins need
 
 
 @brief
@@ -31,9 +32,9 @@ def make_plan(links: np.ndarray, lower: np.ndarray, sizes: np.ndarray, root: int
     sizes: (k,) how many vertices each role may take.
     """
     k = len(sizes)
-    table = np.zeros((8, max(k + 1, len(links))), np.int64)
-    plan = Plan(table[0, :k], table[1], table[2], table[3], table[4], table[5], table[6])
-    adjacent = table[7, :k]
+    table = np.zeros((9, max(2 * k, len(links))), np.int64)
+    plan = Plan(table[0, :k], table[1], table[2], table[3], table[4], table[5], table[6], table[7])
+    adjacent = table[8, :k]
     for link in range(len(links)):
         adjacent[links[link, TAIL]] |= 1 << links[link, HEAD]
     _order(adjacent, sizes, root, plan.role)
@@ -53,7 +54,24 @@ def make_plan(links: np.ndarray, lower: np.ndarray, sizes: np.ndarray, root: int
                     plan.link_key[n_links] = links[link, KEY]
                     n_links += 1
         plan.first_link[depth + 1] = n_links
+        for earlier in range(1, depth):
+            ordered = (plan.above[depth] | plan.below[depth]) >> earlier & 1
+            if ordered and _has_links_of(plan, depth, earlier):
+                plan.spared[2 * earlier + (plan.above[depth] >> earlier & 1)] += 1
     return plan
+
+
+@inner
+def _has_links_of(plan: Plan, depth: int, earlier: int) -> bool:
+    """Whether `depth` takes its vertex from among the choices of `earlier`."""
+    for theirs in range(plan.first_link[earlier], plan.first_link[earlier + 1]):
+        matched = False
+        for link in range(plan.first_link[depth], plan.first_link[depth + 1]):
+            same_end = plan.link_depth[link] == plan.link_depth[theirs]
+            matched |= same_end and plan.link_key[link] == plan.link_key[theirs]
+        if not matched:
+            return False
+    return True
 
 
 @inner

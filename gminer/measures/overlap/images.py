@@ -67,7 +67,8 @@ class Images:
     def batches(self, maps: Iterable[np.ndarray], once_each: bool = True) -> Iterator[Batch]:
         """Give the matcher's maps their resources, in batches whose size is bounded."""
         for some in maps:
-            yield from self.of_rows(self._rows(some, once_each))
+            for rows in self._rows(some, once_each):
+                yield from self.of_rows(rows)
 
     def of_rows(self, rows: np.ndarray) -> Iterator[Batch]:
         while len(rows):
@@ -82,7 +83,7 @@ class Images:
     def joined(self, batches: Iterable[Batch]) -> Batch:
         batches = list(batches)
         if not batches:
-            rows = self._rows(np.empty((0, self.overlap.k), np.int32), False)
+            [rows] = self._rows(np.empty((0, self.overlap.k), np.int32), False)
             return Batch(rows, self.overlap.columns(rows))
         columns = Columns.joined([batch.columns for batch in batches], self.overlap.n_resources)
         return Batch(np.concatenate([batch.rows for batch in batches]), columns)
@@ -109,19 +110,19 @@ class Images:
         """Return a matcher that skips the edges at which an image already costs `limit`."""
         return self.along(self.usable[self.overlap.floors(prices, self.usable) < limit])
 
-    def _rows(self, maps: np.ndarray, once_each: bool) -> np.ndarray:
+    def _rows(self, maps: np.ndarray, once_each: bool) -> Iterator[np.ndarray]:
         k, pattern = self.overlap.k, self.matcher.pattern
         if self.subgraphs:
-            rows = self.subgraphs.rows(maps)[0]
-            if once_each and self.may_be_free:
-                rows = self.subgraphs.once_each(rows)
-            rows[:, :k] = self.matcher.index.rank_of[rows[:, :k]]
-            self.meter.charge(20 * rows.size)
-            return rows.astype(np.int32)
-        if not self.overlap.needs_edges:
-            return maps
-        edges = self.overlap.edges
-        return with_edges(edges.incident, maps, edges.wanted(pattern), edges.directed)
+            for rows in self.subgraphs.rows(maps, self.meter):
+                if once_each and self.may_be_free:
+                    rows = self.subgraphs.once_each(rows)
+                rows[:, :k] = self.matcher.index.rank_of[rows[:, :k]]
+                yield rows.astype(np.int32)
+        elif self.overlap.needs_edges:
+            edges = self.overlap.edges
+            yield with_edges(edges.incident, maps, edges.wanted(pattern), edges.directed)
+        else:
+            yield maps
 
 
 class Sieve:
