@@ -64,15 +64,16 @@ def write_graph(graph: Graph, path: str | os.PathLike[str], fill_labels: bool = 
         beside, (main, side, flags) = labels_path(path), _as_tables(graph, path, name)
     if path.suffix.lower() == ".gz":
         main = gzip.compress(main, compresslevel=4, mtime=0)
-    files = {path: main} if side is None else {path: main, beside: side}
+    files = {path: main}
+    if side is not None and (name == "lg" or not _holds_labels(beside, graph)):
+        files[beside] = side
     for target in files:
         refuse_to_overwrite(target, graph.inputs)
     if side is None and name != "lg" and beside.exists():
         raise InputError(
             f"{beside} would be taken for this graph's labels. Move it, or give another --out."
         )
-    is_anothers = side is not None and name != "lg" and beside.exists() and not path.exists()
-    if is_anothers and beside.read_bytes() != side:
+    if beside in files and name != "lg" and beside.exists() and not path.exists():
         raise InputError(
             f"{beside} would be overwritten by this graph's labels. Move it, or give another --out."
         )
@@ -88,12 +89,10 @@ def _as_tables(graph: Graph, path: Path, name: str) -> tuple[bytes, bytes | None
     edges = {"source": (graph.ids, graph.sources), "target": (graph.ids, graph.targets)}
     if graph.edge_labels:
         edges["label"] = texts(graph.edge_labels), graph.edge_codes
-    vertices = {"id": (graph.ids, np.arange(graph.n_vertices))}
-    vertices["label"] = texts(graph.vertex_labels or [""]), graph.vertex_codes
     degrees = np.bincount(np.append(graph.sources, graph.targets), minlength=graph.n_vertices)
     has_isolated = not degrees.all()
     delimiter = _DELIMITERS.get(plain_name(path).suffix.lower(), BLANKS)
-    side = _as_text(vertices, delimiter) if graph.vertex_labels or has_isolated else None
+    side = _as_labels(graph, delimiter) if graph.vertex_labels or has_isolated else None
     if name == "parquet":
         stated = {"directed": graph.directed, "keep_isolated": has_isolated}
         return _as_parquet(edges, stated), side, []
@@ -104,6 +103,19 @@ def _as_tables(graph: Graph, path: Path, name: str) -> tuple[bytes, bytes | None
     }
     flags = [word for flag, needed in needs.items() if needed for word in flag.split()]
     return _as_text(edges, delimiter), side, flags
+
+
+def _as_labels(graph: Graph, delimiter: str) -> bytes:
+    vertices = {"id": (graph.ids, np.arange(graph.n_vertices))}
+    vertices["label"] = texts(graph.vertex_labels or [""]), graph.vertex_codes
+    return _as_text(vertices, delimiter)
+
+
+def _holds_labels(path: Path, graph: Graph) -> bool:
+    """NAME.edgelist and NAME.csv share NAME.labels, whichever of them it was written for."""
+    old = path.read_bytes() if path.is_file() else b""
+    delimiter = {b"id,": ",", b"id\t": "\t"}.get(old[:3], BLANKS)
+    return bool(old) and old == _as_labels(graph, delimiter)
 
 
 Columns = dict[str, tuple[pa.Array, np.ndarray]]  # distinct texts, and the one that each row has

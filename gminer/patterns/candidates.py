@@ -19,7 +19,7 @@ from gminer.patterns.pattern import Pattern
 
 NEW = -1
 Site = tuple[int, int]  # where an edge can be added: from a vertex to another, or to NEW
-STEPS_OF_AN_EDGE = 400  # in a pattern whose canonical form is found
+STEPS_OF_AN_EDGE = 1000  # in a pattern whose canonical form is found
 
 
 class Parent(NamedTuple):

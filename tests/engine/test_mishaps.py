@@ -75,6 +75,15 @@ def test_another_graphs_labels_are_not_overwritten(run):
     assert "new.labels would be overwritten" in err
 
 
+def test_two_formats_of_one_graph_share_its_labels(run):
+    run("generate barabasi --vertices 20 --out new.edgelist")
+    before = Path("new.labels").read_bytes()
+    assert run("convert new.edgelist --out new.csv")[0] == 0
+    assert Path("new.labels").read_bytes() == before
+    one, other = (json.loads(run(f"info new.{end} --json")[1]) for end in ("csv", "edgelist"))
+    assert one["vertex_labels"] == other["vertex_labels"] != {}
+
+
 @pytest.mark.parametrize(
     "command",
     [
