@@ -49,7 +49,7 @@ def run() -> None:
             stream.reconfigure(errors="backslashreplace")  # ν* and labels, on any terminal
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # save what is finished, as on Ctrl-C
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin on our cores
-    gc.set_threshold(100_000)  # importing numba makes many objects, and none is garbage
+    gc.set_threshold(400_000)  # importing numba makes many objects, and none is garbage
     status = exit_status(sys.argv[1:])
     for stream in sys.stdout, sys.stderr:
         try:

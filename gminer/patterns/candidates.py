@@ -44,7 +44,7 @@ class Kept:
 
     def __init__(self, candidate: Candidate) -> None:
         self.pattern, self.parents, _ = candidate
-        self.symmetries = symmetries(self.pattern)
+        self.symmetries = symmetries(self.pattern, ())
         self.untried: dict[Site, int] = {}  # sets of arms, as bits
         self.fruitful: dict[Site, int] = {}  # the additions that gave kept patterns
 

@@ -30,7 +30,8 @@ def pattern_id(form: Pattern) -> str:
     return "p" + base64.b32encode(hashlib.sha256(text.encode()).digest()[:10]).decode()[:11].lower()
 
 
-def symmetries(pattern: Pattern, fixed: Sequence[int] = ()) -> list[list[int]]:
+@lru_cache(maxsize=1 << 12)  # the matcher and the candidate generator both ask
+def symmetries(pattern: Pattern, fixed: tuple[int, ...]) -> list[list[int]]:
     """Return generators of the automorphisms that leave the vertices `fixed` in place."""
     graph, colours = _coloured(pattern)
     for own_colour, vertex in enumerate(fixed, len(colours)):
@@ -46,7 +47,7 @@ def count_automorphisms(pattern: Pattern) -> int:
 def orbits(pattern: Pattern, fixed: Sequence[int] = ()) -> list[int]:
     """Return, for each vertex, the lowest vertex that an automorphism maps it to."""
     lowest = list(range(len(pattern.labels)))
-    for images in symmetries(pattern, fixed):
+    for images in symmetries(pattern, tuple(fixed)):
         for vertex, image in enumerate(images):
             if lowest[vertex] != lowest[image]:
                 keep, drop = sorted((lowest[vertex], lowest[image]))

@@ -63,7 +63,7 @@ def _columns(matcher: Matcher, embeddings: np.ndarray) -> Columns:
 
 def _automorphisms(pattern: Pattern, most: int) -> np.ndarray:
     """List up to `most` automorphisms."""
-    generators = symmetries(pattern)
+    generators = symmetries(pattern, ())
     group = [tuple(range(pattern.n_vertices))]
     known = set(group)
     for member in group:
