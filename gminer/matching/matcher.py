@@ -21,7 +21,7 @@ from gminer.matching.kernels.cycle import (
     make_roots,
 )
 from gminer.matching.kernels.lookahead import NO_LOOKAHEAD
-from gminer.matching.kernels.plan import Plan, make_plan, twin_order
+from gminer.matching.kernels.plan import Plan, from_the_lower_end, make_plan, twin_order
 from gminer.patterns.canonical import orbits, symmetry_order
 from gminer.patterns.pattern import Pattern
 from gminer.work import UNLIMITED, Meter
@@ -80,7 +80,8 @@ class Matcher:
 
     def passes(self, most: int = UNLIMITED) -> Iterator[np.ndarray]:
         """Yield each image once, τ to a pass. Every root gives one before any gives a second."""
-        return self.run_passes(self.space(self.domains), *self._listing(), LIST, UNLIMITED, most)
+        plan, space = self._listing()[0], self.space(self.domains)
+        return self.run_passes(space, plan, self._roots(plan), LIST, UNLIMITED, most)
 
     def all_images(self) -> np.ndarray | None:
         """Return the images if there are at most τ."""
@@ -99,24 +100,29 @@ class Matcher:
         """Take disjoint images, low degrees first, until there are `enough` or no more fit."""
         root = int(self.sizes.argmin())
         plan = make_plan(self.links, twin_order(self.links, self.orbit, root), self.sizes, root)
-        roots = make_roots(self.domains, root, self.sizes[root], UNLIMITED)
-        space = self.space(self.domains.copy())
+        space, roots = self.space(self.domains.copy()), self._roots(plan)
         return self.joined(list(self.run_passes(space, plan, roots, TAKE, STEPS_OF_A_TURN, enough)))
 
-    def _listing(self) -> tuple[Plan, Roots]:
+    def _listing(self) -> tuple[Plan, np.ndarray]:
+        """Return a plan that finds each image once, and the order among roles that does so."""
         degrees = self.pattern.degrees()
         root = min(range(len(degrees)), key=lambda role: (self.sizes[role], -degrees[role]))
         lower = np.zeros(len(degrees), np.int64)
         for low, high in symmetry_order(self.pattern, root):
             lower[high] |= 1 << low
-        plan = make_plan(self.links, lower, self.sizes, root)
-        return plan, make_roots(self.domains, root, self.sizes[root], UNLIMITED)
+        return make_plan(self.links, lower, self.sizes, root), lower
+
+    def _roots(self, plan: Plan) -> Roots:
+        return make_roots(self.domains, plan.role[0], self.sizes[plan.role[0]], UNLIMITED)
 
     def _exhaust(self, most: int, images: np.ndarray) -> int:
         """Where only a whole listing is of use, each root gives all its images in one turn."""
-        rule = Rule(LIST, most, UNLIMITED, most, self.meter.left)
-        count, steps = cycle(self.space(self.domains), *self._listing(), rule, images)
-        self.meter.charge(steps)
+        space, count = self.space(self.domains), 0
+        for plan in from_the_lower_end(*self._listing(), self.links, self.sizes):
+            rule = Rule(LIST, most, UNLIMITED, most - count, self.meter.left)
+            more, steps = cycle(space, plan, self._roots(plan), rule, images[count:])
+            count += more
+            self.meter.charge(steps)
         return count
 
     def run_passes(

@@ -1,10 +1,11 @@
 """The stages of the thesis are really there, and the known values come out."""
 
 import json
+import random
 import signal
 import threading
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, count, pairwise
 
 import brute
 import igraph
@@ -212,3 +213,24 @@ def test_narrowing_by_sample_keeps_every_pattern(monkeypatch):
     assert [row.id for row in gminer.mine(graph, **options)] == expected
     monkeypatch.setattr("gminer.mining.domains.BYTES_OF_A_LEVEL", 500)
     assert [row.id for row in gminer.mine(graph, **options)] == expected
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_a_cycle_that_is_closed_from_either_end_lists_each_image_once(seed):
+    rng = random.Random(seed)
+    directed, length = seed % 2 == 1, 5 + seed % 3 // 2
+    graph = labels, edges, _ = brute.random_graph(seed, 8, 70 if directed else 30, 2, 1, directed)
+    walks = (rng.sample(range(8), length) for _ in count())
+    between = {frozenset(edge[:2]): edge[:2] for edge in sorted(edges)}
+    for walk in walks:
+        pairs = list(map(frozenset, pairwise([*walk, walk[0]])))
+        if all(pair in between for pair in pairs):
+            break
+    links = [(*map(walk.index, between[pair]), None) for pair in pairs]
+    pattern = [labels[vertex] for vertex in walk], links, directed
+    expected = brute.images(graph, pattern)
+    row = gminer.support(as_graph(graph), as_json(pattern))
+    assert row.images == len(expected)
+    assert row.support == pytest.approx(brute.nu_star(expected))
+    assert gminer.support(as_graph(graph), as_json(pattern), tau=len(expected)).images == row.images
+    assert gminer.support(as_graph(graph), as_json(pattern), tau=1, count=True).images == row.images

@@ -10,6 +10,7 @@ import numpy as np
 from gminer.compiled import brief, count_bits, inner
 
 TAIL, HEAD, KEY = 0, 1, 2
+FANOUT_PAST_THE_ROOT = 3  # a vertex that an edge leads to has more neighbours than the average one
 
 
 class Plan(NamedTuple):
@@ -61,6 +62,30 @@ def make_plan(links: np.ndarray, lower: np.ndarray, sizes: np.ndarray, root: int
     return plan
 
 
+def from_the_lower_end(
+    plan: Plan, lower: np.ndarray, links: np.ndarray, sizes: np.ndarray
+) -> list[Plan]:
+    """Split a plan that joins two placed vertices by a path of two more, as in a 5-cycle.
+
+    The path tries every neighbour of the end that it starts from, so each half of the images
+    gets a plan that starts from the end of lower rank.
+    """
+    first_link, link_depth, roles = plan.first_link, plan.link_depth, plan.role.tolist()
+    for depth in range(3, len(roles) - 1):
+        begin, middle, end = first_link[depth : depth + 3]
+        near, far, joint = link_depth[begin], link_depth[middle], link_depth[end - 1]
+        if middle - begin == 1 and joint == depth and far not in (near, depth):
+            forwards, backwards, put_off = lower.copy(), lower.copy(), sizes.copy()
+            forwards[roles[far]] |= 1 << roles[near]
+            backwards[roles[near]] |= 1 << roles[far]
+            put_off[roles[depth]] = sizes.sum()
+            return [
+                make_plan(links, forwards, sizes, roles[0]),
+                make_plan(links, backwards, put_off, roles[0]),
+            ]
+    return [plan]
+
+
 @inner
 def _has_links_of(plan: Plan, depth: int, earlier: int) -> bool:
     """Whether `depth` takes its vertex from among the choices of `earlier`."""
@@ -89,7 +114,7 @@ def _order(adjacent: np.ndarray, sizes: np.ndarray, root: int, order: np.ndarray
                     core >> role & 1,
                     count_bits(adjacent[role] & frontier & ~placed),
                     min(count_bits(adjacent[role]), 2),
-                    -sizes[role],
+                    -sizes[role] * (1 if adjacent[root] >> role & 1 else FANOUT_PAST_THE_ROOT),
                 )
                 if rank > best:
                     best, order[depth] = rank, role
