@@ -7,7 +7,7 @@ from gminer.mining.label_filter import LabelFilter
 from gminer.patterns.pattern import MAX_VERTICES, Pattern
 from gminer.work import STEPS_PER_SECOND, UNLIMITED
 
-BUILT_IN_BUDGET = 2 * 30 * STEPS_PER_SECOND  # two cores for half a minute
+BUILT_IN_BUDGET = 45 * STEPS_PER_SECOND  # half a minute on two cores that are mostly busy
 VERTICES_IF_ALL_IS_FREQUENT = 4
 
 
