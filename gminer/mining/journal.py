@@ -11,6 +11,7 @@ imported, and reading ends at the first record that is torn or damaged.
 
 import hashlib
 import io
+import math
 import struct
 import weakref
 import zlib
@@ -20,6 +21,7 @@ from typing import Any, get_type_hints
 
 import msgspec
 import numpy as np
+import pyarrow as pa
 
 from gminer.mining.executor import Work
 from gminer.mining.fingerprint import engine_fingerprint
@@ -27,7 +29,7 @@ from gminer.mining.fingerprint import engine_fingerprint
 FRAME = struct.Struct("<II")
 ENTRY = struct.Struct("<16sq")
 MAX_BYTES = 1 << 30  # of a record, or of an array in it
-PACKING_LEVEL = 1
+CODEC = "zstd"
 
 
 class Journal:
@@ -67,7 +69,7 @@ class Journal:
         record = _read_record(self._file)
         try:
             result = _decoder(function).decode(record[ENTRY.size :])
-        except (msgspec.DecodeError, zlib.error):
+        except (msgspec.DecodeError, OSError):  # the latter is pyarrow's, for a damaged array
             return
         limits = ENTRY.unpack_from(record)[1], _limit(task)
         # Work that reached neither limit goes the same way under both.
@@ -130,7 +132,7 @@ def _packed(value: Any) -> Any:
         return value.item()
     if not isinstance(value, np.ndarray):
         raise NotImplementedError(f"A {type(value).__name__} can't go into the journal.")
-    return value.dtype.str, value.shape, zlib.compress(value.tobytes(), PACKING_LEVEL)
+    return value.dtype.str, value.shape, pa.compress(value.tobytes(), CODEC, asbytes=True)
 
 
 def _unpacked(kind: type, value: Any) -> np.ndarray | None:
@@ -138,5 +140,8 @@ def _unpacked(kind: type, value: Any) -> np.ndarray | None:
     if value is None:
         return None
     dtype, shape, packed = value
-    data = zlib.decompressobj().decompress(packed, MAX_BYTES)
+    size = np.dtype(dtype).itemsize * math.prod(shape)
+    if not 0 <= size <= MAX_BYTES:
+        raise ValueError(f"An array of {size} bytes is not from a run.")
+    data = pa.decompress(packed, size, CODEC)
     return np.frombuffer(data, dtype).reshape(shape).copy()  # kernels want writable arrays
