@@ -21,6 +21,8 @@ from gminer.graph.table.lines import PACKED_SUFFIXES, is_file, open_source, plai
 from gminer.graph.vocabulary import ID_WORDS, USUAL_WORDS, chosen
 from gminer.text import counted, listed
 
+MOST_PADDED_COLUMNS = 100  # a look at one takes a pass over the rows
+
 
 @dataclass(frozen=True, eq=False)
 class Annotations:
@@ -30,9 +32,16 @@ class Annotations:
 
     @property
     def others(self) -> list[int]:
-        """The columns besides the ids, and besides the row numbers that pandas and R add."""
-        first = int(_has_index(self.table))
-        return [i for i in range(first, len(self.table.names)) if i != self.key]
+        """The columns besides the ids, pandas' and R's row numbers, and spreadsheets' padding."""
+        table = self.table
+        others = [i for i in range(int(_has_index(table)), len(table.names)) if i != self.key]
+        while 1 < len(others) <= MOST_PADDED_COLUMNS and _is_padding(table, others[-1]):
+            others.pop()
+        return others
+
+
+def _is_padding(table: Table, column: int) -> bool:
+    return not table.names[column] and bool(blank(table.column(column)).all())
 
 
 def labels_path(path: Path) -> Path:

@@ -14,6 +14,8 @@ LABELS = {"a": "drug", "b": "gene", "c": "gene"}
         ("Compounds and genes\n\n#node\tclass\na\tdrug\nb\tgene\nc\tgene\n", {}),
         ("Thing,Sort\na,drug\nb,gene\nc,gene\n", {}),
         (",id,type\n0,a,drug\n1,b,gene\n2,c,gene\n", {}),
+        ("id,type,\na,drug,\nb,gene,\nc,gene,\n", {}),
+        ("a;drug;;\nb;gene;;\nc;gene;;\n", {}),
         ("type,id\ndrug,a\ngene,b\ngene,c\n", {}),
         ("name,id,type\nP,a,drug\nQ,b,gene\nR,c,gene\n", {"vertex_label": "type"}),
         ("drug;a\ngene;b\ngene;c\n", {"id_column": 2}),
