@@ -32,6 +32,20 @@ def suggest(word: str, choices: Iterable[str]) -> str:
 
 
 @contextmanager
+def plain_interrupts() -> Iterator[None]:
+    """A Ctrl-C that lands inside BLISS or a kernel's call comes out as a SystemError's cause."""
+    try:
+        yield
+    except SystemError as error:
+        cause = error.__cause__
+        while isinstance(cause, SystemError):
+            cause = cause.__cause__
+        if isinstance(cause, KeyboardInterrupt):
+            raise cause from None
+        raise
+
+
+@contextmanager
 def located(place: str) -> Iterator[None]:
     """Put the file and line in front of what goes wrong."""
     try:

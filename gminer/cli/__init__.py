@@ -14,7 +14,7 @@ from pathlib import Path
 
 import click
 
-from gminer.errors import GminerError, InputError, OutOfTime
+from gminer.errors import GminerError, InputError, OutOfTime, plain_interrupts
 from gminer.text import printable
 from gminer.version import __version__
 
@@ -64,7 +64,8 @@ def run() -> None:
 def exit_status(arguments: list[str]) -> int:
     """Run a command, and turn what it raises into one line and an exit status."""
     try:
-        return main(arguments, prog_name="gminer", standalone_mode=False) or 0
+        with plain_interrupts():
+            return main(arguments, prog_name="gminer", standalone_mode=False) or 0
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         return BAD_INPUT

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from gminer.config.search import MineOptions
-from gminer.errors import OutOfTime
+from gminer.errors import OutOfTime, plain_interrupts
 from gminer.graph.model import Graph
 from gminer.measures.bounds import Goal
 from gminer.measures.registry import population
@@ -43,8 +43,9 @@ class Run:
 
     def _rows(self, executor: Executor) -> Iterator[Row]:
         try:
-            for candidate, verdict in self._selected(executor):
-                yield Row.of_form(candidate.pattern, self.options.measure, verdict)
+            with plain_interrupts():
+                for candidate, verdict in self._selected(executor):
+                    yield Row.of_form(candidate.pattern, self.options.measure, verdict)
             self.summary.finish("tau" if self.options.precision == "capped" else "undecided")
         except Halt as halt:
             self.summary.stopped = halt.args[0]

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from heapq import heappush, heappushpop
 from itertools import chain
 
-from gminer.errors import OutOfTime
+from gminer.errors import OutOfTime, plain_interrupts
 from gminer.measures.bounds import EXACT, Goal
 from gminer.measures.registry import population
 from gminer.mining.executor import Executor
@@ -46,6 +46,7 @@ def top(
     yield from _best(pool, wanted)
 
 
+@plain_interrupts()
 def _gather(search: LevelWise, wanted: int, pool: list[Found]) -> None:
     best: list[float] = []
     for found in chain.from_iterable(search.levels()):
