@@ -9,6 +9,7 @@ import os
 import pkgutil
 import signal
 import sys
+import threading
 from importlib import import_module
 from pathlib import Path
 
@@ -48,6 +49,9 @@ def run() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # ν* and labels, on any terminal
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # save what is finished, as on Ctrl-C
+    if sys.platform != "win32" and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])  # later threads inherit this
+        threading.Thread(target=_relay_ctrl_c, daemon=True).start()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin on our cores
     gc.set_threshold(400_000)  # importing numba makes many objects, and none is garbage
     status = exit_status(sys.argv[1:])
@@ -59,6 +63,12 @@ def run() -> None:
     # A normal exit would wait for any thread that is still in CBC or the compiler, and then spend
     # a tenth of a second on taking numba apart. Every file has been closed by now.
     os._exit(status)
+
+
+def _relay_ctrl_c() -> None:
+    """CBC swallows a SIGINT that comes as a solve begins, but it leaves SIGTERM alone."""
+    while signal.sigwait([signal.SIGINT]):
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
 
 
 def exit_status(arguments: list[str]) -> int:

@@ -160,3 +160,19 @@ def test_ctrl_c_inside_bliss_keeps_what_is_finished(run, monkeypatch, choice):
     status, _, _ = run(f"mine g.txt {choice} --min-vertices 2 --max-vertices 4 --out found")
     record = json.loads(Path("found/run.json").read_text())
     assert (status, record["stopped"], record["patterns"]) == (130, "interrupted", 3)
+
+
+def test_ctrl_c_ends_a_command_while_a_library_has_taken_over_the_signal():
+    script = """
+import os, signal, time, gminer.cli
+
+@gminer.cli.main.command()
+def solve():
+    signal.signal(signal.SIGINT, lambda *_: None)
+    os.kill(os.getpid(), signal.SIGINT)
+    time.sleep(20)
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+gminer.cli.run()
+"""
+    assert subprocess.run([sys.executable, "-c", script, "solve"], check=False).returncode == 130
