@@ -55,9 +55,8 @@ class Index:
         members = self._members.get(label)
         if members is None:
             flags = np.zeros((self.n_vertices // 64 + 1) * 64, bool)
-            flags[: self.n_vertices] = label is None or self.codes == self.vertex_code.get(
-                label, -1
-            )
+            wanted = self.vertex_code.get(label, -1)
+            flags[: self.n_vertices] = label is None or self.codes == wanted
             members = np.packbits(flags, bitorder="little").view(np.int64)
             if len(self._members) * members.nbytes > BYTES_OF_MEMBERS:
                 self._members = {}

@@ -11,7 +11,7 @@ from gminer.matching.matcher import Matcher
 from gminer.work import STEPS_PER_SECOND, UNLIMITED
 
 SLACK = 1e-6  # a support this far below the threshold still reaches it
-ROUNDING = 1e-9  # so that a support of just the threshold less the slack reaches it too
+MARGIN = 1e-9  # so that a support of just the threshold less the slack reaches it too
 EXACT = 1e-6  # bounds this close, relatively, are exact
 NEAR = 0.01  # how close `auto` brings the bounds of a pattern with more than τ images
 NOISE = 1e-11
@@ -55,7 +55,7 @@ class Goal(NamedTuple):
     @property
     def needed(self) -> float:
         """The support that makes a pattern frequent. One image gives 1, in every measure."""
-        return max(self.threshold, 1) - SLACK - ROUNDING
+        return max(self.threshold, 1) - SLACK - MARGIN
 
     def verdict_only(self) -> "Goal":
         """The goal for a pattern that is not reported."""

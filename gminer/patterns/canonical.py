@@ -82,13 +82,17 @@ def shape_symmetries(pattern: Pattern, most: int) -> list[list[int]] | None:
     colours = [0] * size + [1] * n_edges
     if graph.count_automorphisms(color=colours) > most:
         return None
-    generators = graph.automorphism_group(color=colours)
-    group = [list(range(size + n_edges))]
+    return generated(graph.automorphism_group(color=colours), size + n_edges, most)
+
+
+def generated(generators: list[list[int]], size: int, most: int) -> list[list[int]]:
+    """List up to `most` members of a group of permutations, the identity first."""
+    group = [list(range(size))]
     known = {tuple(group[0])}
     for member in group:
         for generator in generators:
             product = [generator[place] for place in member]
-            if tuple(product) not in known:
+            if tuple(product) not in known and len(group) < most:
                 known.add(tuple(product))
                 group.append(product)
     return group

@@ -18,8 +18,7 @@ from gminer.measures.hard.pursuit import MOST_IMAGES, Steps, pursue
 from gminer.measures.mni import minimum_image
 from gminer.measures.overlap.images import ENTRIES_OF_AN_IMAGE, Images
 from gminer.measures.overlap.notions import Keyed, pair_keys
-from gminer.patterns.canonical import count_automorphisms, symmetries
-from gminer.patterns.pattern import Pattern
+from gminer.patterns.canonical import count_automorphisms, generated, symmetries
 
 MOST_SYMMETRIES_OF_A_SAMPLE = 24
 
@@ -39,7 +38,8 @@ def _dear(matcher: Matcher) -> Steps:
     room = max(matcher.tau, MOST_IMAGES) * ENTRIES_OF_AN_IMAGE // max(k * k, ENTRIES_OF_AN_IMAGE)
     order = count_automorphisms(matcher.pattern)
     is_all = order * matcher.count(room // order + 1) <= room
-    moves = _automorphisms(matcher.pattern, order if is_all else MOST_SYMMETRIES_OF_A_SAMPLE)
+    most = order if is_all else MOST_SYMMETRIES_OF_A_SAMPLE
+    moves = np.array(generated(symmetries(matcher.pattern, ()), k, most))
     disjoint = matcher.pack()
     yield Bounds(len(disjoint), math.inf)
     maps = np.concatenate([disjoint[:0], *matcher.passes(room // len(moves))])
@@ -59,17 +59,3 @@ def _columns(matcher: Matcher, embeddings: np.ndarray) -> Columns:
     k = embeddings.shape[1]
     pairs = pair_keys(embeddings[:, :, None], embeddings[:, None, :], matcher.index.n_vertices)
     return Keyed(matcher).numbered((pairs * k + np.arange(k)[:, None]).reshape(-1, k * k))
-
-
-def _automorphisms(pattern: Pattern, most: int) -> np.ndarray:
-    """List up to `most` automorphisms."""
-    generators = symmetries(pattern, ())
-    group = [tuple(range(pattern.n_vertices))]
-    known = set(group)
-    for member in group:
-        for generator in generators:
-            product = tuple(generator[place] for place in member)
-            if product not in known and len(group) < most:
-                known.add(product)
-                group.append(product)
-    return np.array(group)
