@@ -17,6 +17,7 @@ lint: $(VENV)/installed-test $(VENV)/installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 bench: $(VENV)/installed
 	$(BIN)/python -m benchmarks $(if $(DATA),--data "$(DATA)") $(BENCH)

@@ -28,9 +28,9 @@ from gminer.graph.generate import barabasi
 from gminer.graph.load import load_graph
 from gminer.graph.write import write_graph
 from gminer.matching.index import Index
-from gminer.mining.cluster import packed
-from gminer.mining.executor import Executor
-from gminer.mining.pipeline import Run
+from gminer.pipeline import Run
+from gminer.runtime.cluster import packed
+from gminer.runtime.executor import Executor
 
 WORKERS = 2
 DEFAULT_RUN = "graph: graph.lg\nminsup: 0.1%\nshape: cyclic\nmax_edges: 5\n"

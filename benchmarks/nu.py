@@ -84,8 +84,8 @@ def candidates_of(workload):
     from gminer.graph.load import load_graph
     from gminer.matching.index import Index
     from gminer.mining import tasks
-    from gminer.mining.executor import Executor
-    from gminer.mining.pipeline import Run
+    from gminer.pipeline import Run
+    from gminer.runtime.executor import Executor
 
     candidates = []
 

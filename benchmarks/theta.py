@@ -15,12 +15,12 @@ from statistics import median
 
 import numpy as np
 
-from gminer.measures import isolated
-from gminer.measures.columns import Columns
+from gminer.lp.columns import Columns
+from gminer.lp.packing import solve_packing
 from gminer.measures.hard.reductions import overlap_graph
 from gminer.measures.hard.semidefinite import iterate
 from gminer.measures.hard.theta import ITERATIONS
-from gminer.measures.packing import solve_packing
+from gminer.runtime import isolated
 from gminer.work import Meter
 
 IMAGES, HYPEREDGES = range(20, 201, 20), range(20, 101, 20)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from gminer.graph.model import Graph
     from gminer.mining.query import Support
     from gminer.patterns.pattern import Pattern
-    from gminer.report.rows import Row
+    from gminer.results import Row
     from gminer.stats import Estimate, Weights, estimate, weights
 
 _HOMES = {
@@ -25,7 +25,7 @@ _HOMES = {
     "Graph": "graph.model",
     "Pattern": "patterns.pattern",
     "Result": "api.mine",
-    "Row": "report.rows",
+    "Row": "results",
     "SavedResult": "api.results",
     "Support": "mining.query",
     "Weights": "stats",

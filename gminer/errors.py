@@ -1,8 +1,12 @@
 """The exceptions that gminer raises. Each message is one line: the cause, then the cure."""
 
 import difflib
+import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+
+log = logging.getLogger("gminer")  # for news from within a run, which the library doesn't print
+log.addHandler(logging.NullHandler())
 
 
 class GminerError(Exception):

@@ -1,6 +1,5 @@
-"""The docs' examples run, and the code keeps its shape."""
+"""The docs' examples run, and their links lead somewhere."""
 
-import ast
 import doctest
 import os
 import re
@@ -12,7 +11,6 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-LAYERS = "cli api datasets mining report stats measures matching patterns graph config"
 
 
 @pytest.mark.parametrize(
@@ -47,16 +45,3 @@ def test_links_between_pages_lead_somewhere():
                 assert anchor in [
                     re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings
                 ]
-
-
-def test_imports_point_one_way():
-    layers = LAYERS.split()
-    upward = []
-    for height, layer in enumerate(layers):
-        for path in (ROOT / "gminer" / layer).rglob("*.py"):
-            for node in ast.walk(ast.parse(path.read_text())):
-                module = node.module if isinstance(node, ast.ImportFrom) else ""
-                if module.removeprefix("gminer.").split(".")[0] in layers[:height]:
-                    upward.append(f"{path.name} imports {module}")
-    assert not upward
-    assert {path.parent.name for path in ROOT.glob("gminer/*/__init__.py")} == set(layers)

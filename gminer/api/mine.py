@@ -16,16 +16,15 @@ from gminer.config.files import configure
 from gminer.config.graph import GraphOptions
 from gminer.config.model import narrow
 from gminer.config.search import MineOptions
-from gminer.errors import IncompleteWarning, InputError, OutOfTime
+from gminer.errors import IncompleteWarning, InputError, OutOfTime, log
 from gminer.graph.load import load_graph
 from gminer.matching.index import Index
-from gminer.mining.executor import Executor
-from gminer.mining.pipeline import Run
-from gminer.report.description import Description
-from gminer.report.folder import Folder, check_folder
-from gminer.report.progress import Terminal, log, mining_status
-from gminer.report.rows import Row, to_table
-from gminer.report.summary import Summary
+from gminer.pipeline import Run
+from gminer.report.progress import Terminal, mining_status
+from gminer.results import Row, Summary, to_table
+from gminer.runtime.executor import Executor
+from gminer.store.description import Description
+from gminer.store.folder import Folder, check_folder
 from gminer.text import counted
 
 if TYPE_CHECKING:
@@ -75,7 +74,7 @@ class Mining:
             self._rows.close()
 
     def _open(self, path: Path, stack: ExitStack) -> Folder:
-        from gminer.mining.journal import Journal
+        from gminer.store.journal import Journal
 
         description = Description(self.graph, self.options, self.summary.threshold)
         folder = stack.enter_context(closing(Folder(path, description, self.options.overwrite)))
@@ -111,7 +110,7 @@ def _executor_class(scheduler: str | None) -> type[Executor]:
         raise InputError(
             "--scheduler needs the extra gminer[distributed]. Type: pip install distributed"
         )
-    from gminer.mining.cluster import ClusterExecutor
+    from gminer.runtime.cluster import ClusterExecutor
 
     return ClusterExecutor
 

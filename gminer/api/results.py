@@ -17,8 +17,8 @@ from gminer.files import replacing
 from gminer.graph.model import Graph
 from gminer.patterns.files import located, read_patterns
 from gminer.report.overview import why_incomplete
-from gminer.report.rows import Row
-from gminer.report.saved import Saved
+from gminer.results import Row
+from gminer.store.saved import Saved
 
 if TYPE_CHECKING:
     import pandas
@@ -103,8 +103,8 @@ class SavedResult(Sequence[Row]):
         The folder keeps its example occurrences. The graph is needed only to find those that it
         lacks: name it and its labels file if they have moved, or give a Graph.
         """
-        from gminer.report import examples
         from gminer.report.html import ON_REQUEST, write_page
+        from gminer.store import examples
 
         saved, self.notes = self._saved, []
         if graph is not None:
@@ -121,7 +121,7 @@ class SavedResult(Sequence[Row]):
         return write_page(saved, None, ON_REQUEST)
 
     def _original_graph(self) -> Graph | None:
-        from gminer.report.folder import checksum
+        from gminer.store.folder import checksum
 
         if (path := self._saved.inputs().get("graph")) is None:
             return None

@@ -58,7 +58,7 @@ class Request:
                 )
             )
         if self.options.occurrences is not None:  # before the work, which may be long
-            from gminer.report.tables import check_ending
+            from gminer.tables.write import check_ending
 
             path = Path(self.options.occurrences)
             refuse_to_overwrite(path, [*self.graphs[0].inputs, *filter(None, [drafts[0].file])])

@@ -23,8 +23,9 @@ def info(path: str, as_json: bool, **options: Any) -> None:
       gminer info graph.edgelist
       gminer info edges.csv --labels nodes.csv --vertex-label type --json
     """
+    from gminer.graph.facts import graph_facts
     from gminer.graph.load import read_graph
-    from gminer.report.loading import graph_facts, load_summary
+    from gminer.report.loading import load_summary
 
     graph = read_graph(path, **options)
     click.echo("\n".join(load_summary(graph)), err=as_json)

@@ -33,8 +33,8 @@ def runs(folders: tuple[str, ...], check: bool) -> None:
 
 
 def _cells(folder: Path) -> list[str]:
-    from gminer.report.folder import RUN, read_run
     from gminer.report.terminal import number
+    from gminer.store.folder import RUN, read_run
 
     name = printable(folder.resolve().name)
     if not folder.exists():

@@ -7,7 +7,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TransferSpeedColumn
 
-from gminer.graph.table.lines import MAX_BYTES
+from gminer.tables.lines import MAX_BYTES
 
 SECONDS_OF_SILENCE = 20
 BLOCK = 1 << 16

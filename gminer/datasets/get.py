@@ -15,8 +15,8 @@ from gminer.files import replacing
 from gminer.graph.generate import barabasi
 from gminer.graph.load import read_graph
 from gminer.graph.model import Graph
-from gminer.graph.table.lines import PACKED_SUFFIXES, open_source
 from gminer.graph.write import write_graph
+from gminer.tables.lines import PACKED_SUFFIXES, open_source
 
 GRAPH, NAMES, SOURCE = "graph.lg", "names.parquet", "SOURCE.txt"
 

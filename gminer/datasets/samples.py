@@ -17,9 +17,9 @@ from typing import Any
 import numpy as np
 
 from gminer.errors import InputError
-from gminer.graph.arrays import texts
 from gminer.graph.build import connect, number_ids, with_vertex_labels
 from gminer.graph.model import Graph
+from gminer.tables.arrays import texts
 
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 

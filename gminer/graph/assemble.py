@@ -10,14 +10,14 @@ import pyarrow as pa
 from gminer.config.graph import GraphOptions
 from gminer.errors import InputError, suggest
 from gminer.graph.annotations import Annotations, read_annotations
-from gminer.graph.arrays import blank, positions_in, take, take_or_blank, texts, to_arrow
 from gminer.graph.build import TwoLabelsError, connect, number_ids, with_vertex_labels
 from gminer.graph.listing import Listing
 from gminer.graph.model import Graph
-from gminer.graph.table import Table
-from gminer.graph.table.lines import is_file
-from gminer.graph.table.where import parse_where, passing_rows
 from gminer.graph.vocabulary import is_none
+from gminer.tables import Table
+from gminer.tables.arrays import blank, positions_in, take, take_or_blank, texts, to_arrow
+from gminer.tables.lines import is_file
+from gminer.tables.where import parse_where, passing_rows
 from gminer.text import counted, listed
 
 FEW_MATCHES = 0.5  # of the vertices

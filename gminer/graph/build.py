@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gminer.errors import InputError
-from gminer.graph.arrays import numerals, take, texts, to_arrow, to_numpy, whole_numbers
 from gminer.graph.model import Graph
 from gminer.graph.spelling import first_spellings
+from gminer.tables.arrays import numerals, take, texts, to_arrow, to_numpy, whole_numbers
 
 Texts: TypeAlias = pa.Array | Sequence[str]
 

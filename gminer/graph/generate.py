@@ -7,9 +7,9 @@ from itertools import combinations
 import numpy as np
 
 from gminer.errors import InputError
-from gminer.graph.arrays import numerals
 from gminer.graph.build import connect, with_vertex_labels
 from gminer.graph.model import Graph
+from gminer.tables.arrays import numerals
 
 MAX_EDGES = 100_000_000
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from gminer.graph.arrays import blank, matches, numerals, to_numpy
-from gminer.graph.table import Table
-from gminer.graph.table.fields import Rows
-from gminer.graph.table.model import table_of
+from gminer.tables import Table
+from gminer.tables.arrays import blank, matches, numerals, to_numpy
+from gminer.tables.fields import Rows
+from gminer.tables.model import table_of
 
 MAX_DECLARED_VERTICES = 50_000_000
 

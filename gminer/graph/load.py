@@ -13,8 +13,8 @@ from gminer.graph.assemble import assemble
 from gminer.graph.formats.detect import GRAPH_SUFFIXES, detect_format, is_graph_file
 from gminer.graph.listing import Listing
 from gminer.graph.model import Graph
-from gminer.graph.table.lines import STDIN, is_file, open_source
 from gminer.graph.vocabulary import is_none
+from gminer.tables.lines import STDIN, is_file, open_source
 
 __all__ = ["GRAPH_SUFFIXES", "is_graph_file", "load_graph", "read_graph"]
 

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gminer.graph.arrays import positions_in, take, texts, to_arrow, to_numpy
+from gminer.tables.arrays import positions_in, take, texts, to_arrow, to_numpy
 
 
 def first_spellings(values: pa.Array) -> np.ndarray:

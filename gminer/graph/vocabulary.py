@@ -1,7 +1,7 @@
 """The words that people name the columns of edge lists and labels files with."""
 
 from gminer.config.graph import GraphOptions
-from gminer.graph.table.where import parse_where
+from gminer.tables.where import parse_where
 
 END_PAIRS = (
     ("source", "target"),

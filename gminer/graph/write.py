@@ -16,7 +16,11 @@ import pyarrow.compute as pc
 from gminer.errors import InputError
 from gminer.files import refuse_to_overwrite, replacing
 from gminer.graph.annotations import labels_path
-from gminer.graph.arrays import (
+from gminer.graph.formats.detect import SUFFIXES
+from gminer.graph.formats.edgelist import PARQUET_KEY
+from gminer.graph.formats.lgkey import Key, key_path
+from gminer.graph.model import Graph
+from gminer.tables.arrays import (
     contents,
     joined,
     matches,
@@ -26,13 +30,9 @@ from gminer.graph.arrays import (
     to_numpy,
     whole_numbers,
 )
-from gminer.graph.formats.detect import SUFFIXES
-from gminer.graph.formats.edgelist import PARQUET_KEY
-from gminer.graph.formats.lgkey import Key, key_path
-from gminer.graph.model import Graph
-from gminer.graph.table.fields import BLANKS, quoted
-from gminer.graph.table.formulas import guarded
-from gminer.graph.table.lines import plain_name
+from gminer.tables.fields import BLANKS, quoted
+from gminer.tables.formulas import guarded
+from gminer.tables.lines import plain_name
 
 _DELIMITERS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
 

@@ -1,1 +1,1 @@
-"""Support measures, and the linear program behind ν*."""
+"""Support measures: ν*, MNI, notions of overlap and the hard measures."""

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gminer.lp.columns import Columns
+from gminer.lp.packing import solve_whole
 from gminer.matching.matcher import Matcher
 from gminer.measures.bounds import Bounds, Goal, Packing
-from gminer.measures.columns import Columns
 from gminer.measures.nu import bound_by_domains
-from gminer.measures.packing import solve_whole
 
 
 def capped_nu_star(matcher: Matcher, goal: Goal) -> Iterator[Bounds]:

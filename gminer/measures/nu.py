@@ -10,13 +10,13 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from gminer.lp.columns import Columns
+from gminer.lp.kernels.ascent import costs
+from gminer.lp.packing import ROUNDING, Solution, solve_packing
 from gminer.matching.kernels.adjacency import union_size
 from gminer.matching.matcher import Matcher
 from gminer.matching.pricing import price
 from gminer.measures.bounds import EXACT, NEAR, Bounds, Goal, Packing
-from gminer.measures.columns import Columns
-from gminer.measures.kernels.ascent import costs
-from gminer.measures.packing import ROUNDING, Solution, solve_packing
 from gminer.work import UNLIMITED
 
 # The LP and the pricing each leave a tenth of the open gap, or at the end 30% of the wanted one.

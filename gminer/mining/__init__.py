@@ -1,1 +1,1 @@
-"""The level-wise pipeline, and what runs it."""
+"""The level-wise loop, selection, significance and occurrences."""

@@ -6,8 +6,8 @@ import numpy as np
 
 from gminer.measures.bounds import Goal
 from gminer.mining import tasks
-from gminer.mining.executor import Executor
 from gminer.patterns.candidates import Candidate, Kept
+from gminer.runtime.executor import Executor
 
 BYTES_OF_A_LEVEL = 512 << 20  # past this, parents hand down nothing, which only costs time
 STEPS_TO_NARROW = 1_000_000_000

@@ -8,13 +8,13 @@ from gminer.measures.bounds import Goal
 from gminer.measures.registry import Verdict
 from gminer.mining import tasks
 from gminer.mining.domains import Domains
-from gminer.mining.executor import Executor
 from gminer.mining.limits import Limits
 from gminer.mining.nearest import Nearest
 from gminer.patterns.arms import Alphabet
 from gminer.patterns.candidates import Candidate, CandidateGenerator, Wave
 from gminer.patterns.pattern import Pattern
-from gminer.report.summary import Summary
+from gminer.results import Summary
+from gminer.runtime.executor import Executor
 
 LEVELS_ALWAYS_BEGUN = 3  # smaller patterns say too little about what larger ones will cost
 

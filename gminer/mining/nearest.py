@@ -3,9 +3,9 @@
 from gminer.measures.bounds import Bounds, Goal
 from gminer.measures.registry import Verdict
 from gminer.mining import tasks
-from gminer.mining.executor import Executor
 from gminer.patterns.pattern import Pattern
-from gminer.report.rows import Row
+from gminer.results import Row
+from gminer.runtime.executor import Executor
 from gminer.work import STEPS_PER_SECOND
 
 SHORTLIST = 8

@@ -16,12 +16,11 @@ from gminer.matching.matcher import Matcher
 from gminer.matching.wildcards import Subgraphs
 from gminer.measures.bounds import Bounds, Goal
 from gminer.measures.registry import MEASURES, check, measure, names
-from gminer.mining.executor import Context, Executor
+from gminer.mining.occurrences import Occurrences
 from gminer.patterns.canonical import canonical, count_automorphisms, pattern_id
 from gminer.patterns.pattern import Pattern
-from gminer.report.occurrences import Occurrences
-from gminer.report.rows import Row
-from gminer.report.summary import Progress
+from gminer.results import Progress, Row
+from gminer.runtime.executor import Context, Executor
 from gminer.work import Meter
 
 
@@ -115,7 +114,7 @@ class Query:
                 yield batch
 
     def write(self, found: Occurrences, path: Path, deadline: float = math.inf) -> Occurrences:
-        from gminer.report.tables import write_table
+        from gminer.tables.write import write_table
 
         refuse_to_overwrite(path, self.index.graph.inputs)
         self.writing = found

@@ -11,11 +11,10 @@ from gminer.matching.index import Index
 from gminer.matching.wildcards import Subgraphs
 from gminer.measures.bounds import EXACT, Goal
 from gminer.mining import tasks
-from gminer.mining.executor import Context, Executor
 from gminer.mining.kernels.rewire import swap_edges
 from gminer.patterns.pattern import Pattern
-from gminer.report.rows import Row, Significance
-from gminer.report.summary import Progress
+from gminer.results import Progress, Row, Significance
+from gminer.runtime.executor import Context, Executor
 from gminer.work import UNLIMITED
 
 SWAPS_PER_EDGE = 20

@@ -13,8 +13,8 @@ from gminer.matching.kernels.adjacency import inherit
 from gminer.matching.matcher import Matcher
 from gminer.measures.bounds import Goal
 from gminer.measures.registry import Verdict, judge
-from gminer.mining.executor import Context
 from gminer.patterns.pattern import Pattern
+from gminer.runtime.executor import Context
 from gminer.work import Meter
 
 STEPS_OF_A_TASK = 40_000  # making a candidate and calling the kernels

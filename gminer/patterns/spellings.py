@@ -8,10 +8,10 @@ from typing import Any, NoReturn
 
 from gminer.config.graph import GraphOptions
 from gminer.errors import InputError, suggest
-from gminer.graph.arrays import as_text
 from gminer.patterns import notation
 from gminer.patterns.draft import Draft, number_order
 from gminer.patterns.pattern import Label
+from gminer.tables.arrays import as_text
 
 EXAMPLE = '{"vertices": {"a": "red", "b": null}, "edges": [["a", "b"]]}'
 

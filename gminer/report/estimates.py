@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from pathlib import Path
 
-from gminer.report.tables import write_table
 from gminer.stats.results import Estimate, Summary, Weights, with_columns
+from gminer.tables.write import write_table
 from gminer.text import counted
 
 SIZE_MEANINGS = {

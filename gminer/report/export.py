@@ -11,11 +11,11 @@ import pyarrow as pa
 
 from gminer.errors import InputError
 from gminer.files import refuse_to_overwrite, replacing
-from gminer.graph.arrays import texts
-from gminer.graph.table.fields import BLANKS, quoted
-from gminer.report.folder import DERIVED, JOURNAL, PATTERNS, RUN
-from gminer.report.saved import ROWS_OF_A_BATCH, Saved
-from gminer.report.tables import write_table
+from gminer.store.folder import DERIVED, JOURNAL, PATTERNS, RUN
+from gminer.store.saved import ROWS_OF_A_BATCH, Saved
+from gminer.tables.arrays import texts
+from gminer.tables.fields import BLANKS, quoted
+from gminer.tables.write import write_table
 from gminer.text import listed, printable
 
 SHAPE = ("vertices", "edges")

@@ -9,15 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from gminer.graph.arrays import to_arrow
 from gminer.patterns.candidates import subpatterns
 from gminer.patterns.canonical import canonical, pattern_id
 from gminer.patterns.pattern import Pattern
 from gminer.report.drawing.captions import shown
 from gminer.report.drawing.svg import Artist
-from gminer.report.examples import Examples
-from gminer.report.saved import Saved
 from gminer.report.terminal import support_text
+from gminer.store.examples import Examples
+from gminer.store.saved import Saved
+from gminer.tables.arrays import to_arrow
 from gminer.text import printable
 
 LINES_OF_A_LABEL = 2

@@ -12,12 +12,12 @@ import jinja2
 from gminer.errors import InputError
 from gminer.files import replacing
 from gminer.graph.model import Graph
-from gminer.report import examples
-from gminer.report.examples import Examples
-from gminer.report.folder import checksum
 from gminer.report.gallery import Gallery
 from gminer.report.overview import overview
-from gminer.report.saved import REPORT, Saved
+from gminer.store import examples
+from gminer.store.examples import Examples
+from gminer.store.folder import checksum
+from gminer.store.saved import REPORT, Saved
 from gminer.text import printable
 from gminer.work import Meter
 

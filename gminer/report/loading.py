@@ -1,28 +1,11 @@
-"""What was loaded: the summary for the terminal, and the facts for `info --json`."""
+"""What was loaded: the summary for the terminal."""
 
-from typing import Any
-
-import numpy as np
-
+from gminer.graph.facts import graph_facts
 from gminer.graph.model import Graph
 from gminer.text import counted, listed, printable
 
 SHOWN_LABELS = 6
 SHOWN_CHARACTERS = 40
-
-
-def graph_facts(graph: Graph) -> dict[str, Any]:
-    return {
-        "vertices": graph.n_vertices,
-        "edges": graph.n_edges,
-        "directed": graph.directed,
-        "self_loops": graph.self_loops,
-        "duplicates": graph.duplicates,
-        "vertex_labels": _counts(graph.vertex_labels, graph.vertex_codes),
-        "edge_labels": _counts(graph.edge_labels, graph.edge_codes),
-        "parts": graph.n_parts,
-        "notes": list(graph.notes),
-    }
 
 
 def load_summary(graph: Graph) -> list[str]:
@@ -41,12 +24,6 @@ def load_summary(graph: Graph) -> list[str]:
             f"and dropped {counted(graph.self_loops, 'self-loop')}."
         )
     return [printable(line) for line in (*lines, *graph.notes)]
-
-
-def _counts(labels: tuple[str, ...], codes: np.ndarray) -> dict[str, int]:
-    """Return each label's count, the commonest first."""
-    counts = np.bincount(codes, minlength=len(labels)).tolist()
-    return dict(sorted(zip(labels, counts, strict=False), key=lambda pair: -pair[1]))
 
 
 def _describe(kind: str, counts: dict[str, int]) -> str:

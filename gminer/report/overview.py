@@ -6,8 +6,8 @@ from typing import Any
 from gminer.config.model import settings_of
 from gminer.config.search import MineOptions
 from gminer.report.progress import duration
-from gminer.report.saved import RunFacts, Saved
 from gminer.report.terminal import NAMES, REASONS, WHY_FRACTIONS, number
+from gminer.store.saved import RunFacts, Saved
 from gminer.text import counted
 
 # A report is passed around, so it names files but no folders, and no addresses.

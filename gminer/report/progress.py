@@ -9,16 +9,14 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TextIO
 
-from gminer.report.summary import Summary
+from gminer.errors import log
+from gminer.results import Summary
 from gminer.text import counted, printable
 
 if TYPE_CHECKING:
     from rich.live import Live
 
 SECONDS_BETWEEN_LINES = 10  # where stderr is a file or a pipe
-
-log = logging.getLogger("gminer")  # for news from within a run, which the library doesn't print
-log.addHandler(logging.NullHandler())
 
 
 class Terminal:

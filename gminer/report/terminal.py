@@ -6,8 +6,7 @@ from fractions import Fraction
 
 from gminer.patterns.notation import to_text
 from gminer.report.progress import duration
-from gminer.report.rows import Row
-from gminer.report.summary import Summary
+from gminer.results import Row, Summary
 from gminer.text import counted, printable
 
 TOP = 10

@@ -8,9 +8,9 @@ import igraph
 import numpy as np
 
 from gminer.errors import InputError
-from gminer.measures import incidence
-from gminer.measures.columns import Columns
-from gminer.measures.packing import solve_packing
+from gminer.lp import incidence
+from gminer.lp.columns import Columns
+from gminer.lp.packing import solve_packing
 from gminer.stats.hypergraph import Hypergraph
 from gminer.work import Meter
 

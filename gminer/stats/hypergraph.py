@@ -14,9 +14,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gminer.errors import InputError
-from gminer.graph.arrays import to_numpy
-from gminer.measures import incidence
-from gminer.measures.columns import Columns
+from gminer.lp import incidence
+from gminer.lp.columns import Columns
+from gminer.tables.arrays import to_numpy
 
 NO_OBJECT = -1
 

@@ -9,8 +9,8 @@ from itertools import chain
 
 import numpy as np
 
-from gminer.measures import incidence
-from gminer.measures.columns import Columns
+from gminer.lp import incidence
+from gminer.lp.columns import Columns
 from gminer.measures.hard.components import MAX_COMPONENT, Components
 from gminer.measures.hard.kernels.greedy import take_disjoint
 from gminer.measures.hard.packer import Packer, left_free

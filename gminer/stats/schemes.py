@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gminer.measures import incidence
-from gminer.measures.columns import Columns
-from gminer.measures.packing import solve_packing
+from gminer.lp import incidence
+from gminer.lp.columns import Columns
+from gminer.lp.packing import solve_packing
 from gminer.stats.hypergraph import Hypergraph, Weighting
 from gminer.stats.independent import maximum_matching
 from gminer.stats.minvar import least_variance

@@ -12,12 +12,12 @@ import pyarrow.compute as pc
 
 from gminer.config.stats import ExampleOptions
 from gminer.errors import InputError
-from gminer.graph.arrays import among, blank, matches
-from gminer.graph.table import Hints, Layout, Table, read_table
-from gminer.graph.table.fields import COMMENT_MARKS
-from gminer.graph.table.lines import open_source
-from gminer.graph.table.typed import as_text
 from gminer.stats.hypergraph import Hypergraph, Mentions, build_hypergraph
+from gminer.tables import Hints, Layout, Table, read_table
+from gminer.tables.arrays import among, blank, matches
+from gminer.tables.fields import COMMENT_MARKS
+from gminer.tables.lines import open_source
+from gminer.tables.typed import as_text
 
 TOTALS = re.compile(r"(grand )?(totals?|sum|average|mean|gesamt|summe):?", re.IGNORECASE)
 

@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gminer.config.stats import LARGEST
-from gminer.graph.arrays import matches
-from gminer.graph.table import Table
 from gminer.stats.source import Examples
+from gminer.tables import Table
+from gminer.tables.arrays import matches
 
 MISSING = pa.array(["", "-", ".", "?", "na", "n/a", "#n/a", "nan", "null", "none"])
 WORDS = {"true": "1", "false": "0", "yes": "1", "no": "0"}

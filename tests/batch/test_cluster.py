@@ -12,8 +12,8 @@ from batch_runs import FLAGS, GRAPH, OPTIONS, contents, mine_into, saved_rows, s
 import gminer
 from benchmarks.local_cluster import LocalCluster, wait_for
 from gminer.graph.write import write_graph
-from gminer.mining import cluster
-from gminer.report.rows import to_table
+from gminer.results import to_table
+from gminer.runtime import cluster
 
 
 def held_graphs(client):

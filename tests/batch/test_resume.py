@@ -27,8 +27,9 @@ from gminer.config.search import MineOptions
 from gminer.graph.generate import barabasi
 from gminer.graph.write import write_graph
 from gminer.matching.index import Index
-from gminer.mining import journal, limits
-from gminer.mining.executor import Executor, run_batch
+from gminer.mining import limits
+from gminer.runtime.executor import Executor, run_batch
+from gminer.store import journal
 
 ROWS_OF_A_PIPE = 400
 

@@ -8,7 +8,7 @@ from batch_runs import GRAPH, OPTIONS, mine_into, saved_rows, saved_run, unbroke
 
 import gminer
 from gminer.cli import exit_status
-from gminer.mining.executor import Executor
+from gminer.runtime.executor import Executor
 
 
 @pytest.fixture

@@ -16,11 +16,11 @@ from inputs import as_graph, as_json, clique, cycle, plain
 
 import gminer
 from gminer.graph.generate import barabasi
+from gminer.lp import packing
+from gminer.lp.columns import Columns
 from gminer.matching import index
 from gminer.matching.matcher import Matcher
 from gminer.matching.pricing import price
-from gminer.measures import packing
-from gminer.measures.columns import Columns
 from gminer.patterns.notation import from_text
 from gminer.work import Meter
 

@@ -5,7 +5,7 @@ import lzma
 import pytest
 from graph_views import edge_set, edges_of, read, refusal
 
-from gminer.graph.table import lines
+from gminer.tables import lines
 
 NUMBERS = edge_set(["12", "23", "13"])
 PLACES = edge_set([("New York", "Oslo"), ("Oslo", "São Paulo"), ("New York", "São Paulo")])

@@ -12,14 +12,14 @@ import numpy as np
 import pytest
 
 from gminer.errors import GminerError
-from gminer.measures import isolated
-from gminer.measures.columns import Columns
+from gminer.lp.columns import Columns
 from gminer.measures.hard import mcp, reductions
 from gminer.measures.hard.components import Components, search
 from gminer.measures.hard.mis import most_disjoint
 from gminer.measures.hard.msc import fewest_resources
 from gminer.measures.hard.packer import Packer
 from gminer.measures.hard.theta import theta_of_columns
+from gminer.runtime import isolated
 from gminer.work import Meter, Stopped
 
 
@@ -135,7 +135,7 @@ def test_a_solver_that_fails_is_an_error_of_one_line():
 
 def test_ctrl_c_ends_a_solve_that_would_not_end(tmp_path):
     script = (
-        "import time; from gminer.measures import isolated; from gminer.work import Meter\n"
+        "import time; from gminer.runtime import isolated; from gminer.work import Meter\n"
         "isolated.call(abs, 1, meter=Meter()); print(flush=True)\n"
         "isolated.call(time.sleep, 3600, meter=Meter())"
     )

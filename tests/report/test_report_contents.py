@@ -10,7 +10,7 @@ import gminer
 from gminer.api.results import SavedResult
 from gminer.report import html
 from gminer.report.html import Effort, write_page, write_report
-from gminer.report.saved import Saved
+from gminer.store.saved import Saved
 
 
 def graph_of(out):

@@ -6,7 +6,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from gminer.errors import InputError
-from gminer.report.tables import write_table
+from gminer.tables.write import write_table
 
 FORMULAS = ["=1+1", "'=1+1", "+A1", "-2+3", "@SUM(A1)", "\t=1", " =1"]
 PLAIN = ["-5", "+1.5e3", "-", "007", "NA", 'a,"b"\nc', "it's", "é"]

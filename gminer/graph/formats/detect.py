@@ -4,7 +4,7 @@ import os
 import re
 
 from gminer.errors import InputError
-from gminer.graph.table.lines import Source, plain_name
+from gminer.tables.lines import Source, plain_name
 
 SUFFIXES = {
     suffix: name

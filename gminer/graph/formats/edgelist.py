@@ -9,7 +9,6 @@ import pyarrow.compute as pc
 
 from gminer.config.graph import GraphOptions
 from gminer.errors import InputError
-from gminer.graph.arrays import among, blank, joined, positions_in
 from gminer.graph.formats.lookalikes import (
     check_remarks,
     check_rows,
@@ -18,11 +17,12 @@ from gminer.graph.formats.lookalikes import (
     without_size_line,
 )
 from gminer.graph.listing import Listing, are_distinct, with_column, with_directions
-from gminer.graph.table import Hints, Layout, Table, read_table
-from gminer.graph.table.header import name_words
-from gminer.graph.table.lines import Source
-from gminer.graph.table.typed import read_parquet
 from gminer.graph.vocabulary import END_PAIRS, ID_WORDS, USUAL_WORDS, edge_columns_named
+from gminer.tables import Hints, Layout, Table, read_table
+from gminer.tables.arrays import among, blank, joined, positions_in
+from gminer.tables.header import name_words
+from gminer.tables.lines import Source
+from gminer.tables.typed import read_parquet
 
 PARQUET_KEY = b"gminer"
 _CERTAIN_HEADERS = (("source", "target"), ("from", "to"), ("src", "dst"))

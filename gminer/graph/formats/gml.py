@@ -8,7 +8,7 @@ from gminer.config.graph import GraphOptions
 from gminer.errors import InputError
 from gminer.graph.formats.records import Records, named_by, require_distinct
 from gminer.graph.listing import Listing
-from gminer.graph.table.lines import Source
+from gminer.tables.lines import Source
 
 _GAP = r"(?:\s++|#[^\n]*+)*+"
 _ITEM = re.compile(rf'{_GAP}(?:(\])|([^\s\[\]"#]++){_GAP}("[^"]*+"|\[|[^\s\[\]"]++)|\Z)')

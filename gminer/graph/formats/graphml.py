@@ -9,7 +9,7 @@ from gminer.config.graph import GraphOptions
 from gminer.errors import InputError
 from gminer.graph.formats.records import Records, named_by, require_distinct
 from gminer.graph.listing import Listing, with_directions
-from gminer.graph.table.lines import Source
+from gminer.tables.lines import Source
 
 MAX_DEPTH = 200
 

@@ -8,12 +8,12 @@ import numpy as np
 import pyarrow as pa
 
 from gminer.config.graph import GraphOptions
-from gminer.graph.arrays import joined, matches, numerals, positions_in, texts
 from gminer.graph.formats.lgkey import with_key
 from gminer.graph.listing import Listing, with_column, with_directions
-from gminer.graph.table import Table
-from gminer.graph.table.fields import Rows, read_words
-from gminer.graph.table.lines import Source, open_source
+from gminer.tables import Table
+from gminer.tables.arrays import joined, matches, numerals, positions_in, texts
+from gminer.tables.fields import Rows, read_words
+from gminer.tables.lines import Source, open_source
 from gminer.text import counted
 
 # u and d are SUBDUE's undirected and directed edges; x lists the graphs that hold a gSpan pattern.

@@ -13,10 +13,10 @@ import numpy as np
 import pyarrow as pa
 
 from gminer.errors import InputError
-from gminer.graph.arrays import numerals, positions_in, take, texts
 from gminer.graph.listing import Listing, with_column
-from gminer.graph.table import Table
-from gminer.graph.table.lines import Source, is_file, open_source, plain_name
+from gminer.tables import Table
+from gminer.tables.arrays import numerals, positions_in, take, texts
+from gminer.tables.lines import Source, is_file, open_source, plain_name
 
 
 class Key(msgspec.Struct, omit_defaults=True):

@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 
 from gminer.errors import InputError
-from gminer.graph.arrays import among, blank, matches, positions_in, whole_numbers
 from gminer.graph.listing import are_distinct
-from gminer.graph.table import Table
-from gminer.graph.table.fields import BLANKS
+from gminer.tables import Table
+from gminer.tables.arrays import among, blank, matches, positions_in, whole_numbers
+from gminer.tables.fields import BLANKS
 
 _SAMPLE_ROWS = 2000
 _REMARK_MARKS = ("//", "/*", "--")

@@ -3,12 +3,12 @@
 import pyarrow.compute as pc
 
 from gminer.config.graph import GraphOptions
-from gminer.graph.arrays import blank, matches, take, to_arrow
 from gminer.graph.listing import Listing
-from gminer.graph.table.delimiter import named_delimiter
-from gminer.graph.table.fields import BLANKS, Rows, comment_lines, comment_marks, read_words
-from gminer.graph.table.lines import Source
-from gminer.graph.table.model import table_of
+from gminer.tables.arrays import blank, matches, take, to_arrow
+from gminer.tables.delimiter import named_delimiter
+from gminer.tables.fields import BLANKS, Rows, comment_lines, comment_marks, read_words
+from gminer.tables.lines import Source
+from gminer.tables.model import table_of
 
 
 def read_sif(source: Source, options: GraphOptions) -> Listing:

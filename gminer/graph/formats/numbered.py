@@ -7,7 +7,6 @@ import pyarrow as pa
 
 from gminer.config.graph import GraphOptions
 from gminer.errors import InputError
-from gminer.graph.arrays import among, joined, numerals, take_or_blank
 from gminer.graph.listing import (
     MAX_DECLARED_VERTICES,
     Listing,
@@ -16,10 +15,11 @@ from gminer.graph.listing import (
     vertex_numbers,
     with_directions,
 )
-from gminer.graph.table import Table
-from gminer.graph.table.fields import Rows, read_words
-from gminer.graph.table.lines import Source
-from gminer.graph.table.model import table_of
+from gminer.tables import Table
+from gminer.tables.arrays import among, joined, numerals, take_or_blank
+from gminer.tables.fields import Rows, read_words
+from gminer.tables.lines import Source
+from gminer.tables.model import table_of
 
 
 def read_matrix_market(source: Source, options: GraphOptions) -> Listing:

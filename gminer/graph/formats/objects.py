@@ -10,12 +10,12 @@ import pyarrow as pa
 
 from gminer.config.graph import GraphOptions
 from gminer.errors import InputError
-from gminer.graph.arrays import as_text, numerals, take, texts
 from gminer.graph.formats.edgelist import edge_listing
 from gminer.graph.formats.records import Records, require_distinct
 from gminer.graph.listing import Listing
-from gminer.graph.table import Table
-from gminer.graph.table.typed import is_table, table_from_object
+from gminer.tables import Table
+from gminer.tables.arrays import as_text, numerals, take, texts
+from gminer.tables.typed import is_table, table_from_object
 
 
 def read_object(value: Any, options: GraphOptions) -> Listing:

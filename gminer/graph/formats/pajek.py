@@ -7,7 +7,6 @@ import pyarrow as pa
 
 from gminer.config.graph import GraphOptions
 from gminer.errors import InputError
-from gminer.graph.arrays import among, matches, numerals, repeated, take, take_or_blank
 from gminer.graph.listing import (
     MAX_DECLARED_VERTICES,
     Listing,
@@ -16,11 +15,12 @@ from gminer.graph.listing import (
     vertex_numbers,
     with_directions,
 )
-from gminer.graph.table import Table
-from gminer.graph.table.delimiter import NUMBER
-from gminer.graph.table.fields import Rows, read_words
-from gminer.graph.table.lines import Source
-from gminer.graph.table.model import table_of, table_of_records
+from gminer.tables import Table
+from gminer.tables.arrays import among, matches, numerals, repeated, take, take_or_blank
+from gminer.tables.delimiter import NUMBER
+from gminer.tables.fields import Rows, read_words
+from gminer.tables.lines import Source
+from gminer.tables.model import table_of, table_of_records
 
 _SHAPES = ("ellipse", "box", "diamond", "triangle", "cross", "empty", "house", "man", "woman")
 _EDGE_SECTIONS = ("*arcs", "*edges", "*arcslist", "*edgeslist", "*matrix")

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from gminer.graph.arrays import positions_in, take
 from gminer.graph.listing import Listing, are_distinct, with_column
-from gminer.graph.table import Table
-from gminer.graph.table.model import table_of_records
+from gminer.tables import Table
+from gminer.tables.arrays import positions_in, take
+from gminer.tables.model import table_of_records
 
 
 @dataclass

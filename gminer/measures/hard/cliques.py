@@ -5,7 +5,7 @@ from itertools import chain
 import igraph
 import numpy as np
 
-from gminer.measures.columns import Columns
+from gminer.lp.columns import Columns
 
 
 def maximal_cliques(adjacent: np.ndarray, most: int) -> Columns:

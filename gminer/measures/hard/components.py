@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gminer.measures import incidence, isolated
-from gminer.measures.columns import Columns
-from gminer.measures.packing import Solution, solve_packing
+from gminer.lp import incidence
+from gminer.lp.columns import Columns
+from gminer.lp.packing import Solution, solve_packing
+from gminer.runtime import isolated
 from gminer.work import UNLIMITED, Meter
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gminer.measures import incidence
+from gminer.lp import incidence
 from gminer.measures.hard.components import MAX_COMPONENT, NOISE, Components, search
 from gminer.measures.hard.kernels.greedy import drop_spare
 

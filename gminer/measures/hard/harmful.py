@@ -10,9 +10,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gminer.lp.columns import Columns
 from gminer.matching.matcher import Matcher
 from gminer.measures.bounds import Bounds, Goal
-from gminer.measures.columns import Columns
 from gminer.measures.hard.mis import most_disjoint
 from gminer.measures.hard.pursuit import MOST_IMAGES, Steps, pursue
 from gminer.measures.mni import minimum_image

@@ -11,9 +11,9 @@ from itertools import chain
 
 import numpy as np
 
-from gminer.measures import incidence, isolated
+from gminer.lp import incidence
+from gminer.lp.columns import Columns
 from gminer.measures.bounds import Bounds, Goal
-from gminer.measures.columns import Columns
 from gminer.measures.hard.cliques import maximal_cliques
 from gminer.measures.hard.components import MAX_COMPONENT, Components
 from gminer.measures.hard.coverer import Coverer
@@ -23,6 +23,7 @@ from gminer.measures.hard.packer import Packer
 from gminer.measures.hard.pursuit import Steps, by_components, listing, pursue, relaxation
 from gminer.measures.hard.reductions import overlap_graph, reduce_graph
 from gminer.measures.overlap.images import Images
+from gminer.runtime import isolated
 from gminer.work import Meter
 
 MOST_CLIQUES = 20_000

@@ -7,8 +7,8 @@ from itertools import chain
 
 import numpy as np
 
+from gminer.lp.columns import Columns
 from gminer.measures.bounds import Bounds, Goal, Packing
-from gminer.measures.columns import Columns
 from gminer.measures.hard.components import NOISE, Components
 from gminer.measures.hard.kernels.greedy import take_disjoint
 from gminer.measures.hard.packer import Packer

@@ -7,8 +7,8 @@ from itertools import chain
 
 import numpy as np
 
+from gminer.lp.columns import Columns
 from gminer.measures.bounds import Bounds, Goal
-from gminer.measures.columns import Columns
 from gminer.measures.hard.components import NOISE, Components
 from gminer.measures.hard.coverer import Coverer
 from gminer.measures.hard.pursuit import MOST_IMAGES, Steps, listing, promising, pursue, relaxation

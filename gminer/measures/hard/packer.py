@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gminer.measures import incidence
-from gminer.measures.columns import Columns
+from gminer.lp import incidence
+from gminer.lp.columns import Columns
+from gminer.lp.packing import solve_packing
 from gminer.measures.hard.components import MAX_COMPONENT, NOISE, Components, search
 from gminer.measures.hard.kernels.blossom import NONE, complete_matching
 from gminer.measures.hard.kernels.greedy import take_disjoint, wander
-from gminer.measures.packing import solve_packing
 from gminer.work import UNLIMITED
 
 GUIDE_GAP = 1e-2

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import mip
 import numpy as np
 
-from gminer.measures.cbc import Simplex, new_model
-from gminer.measures.columns import Columns
+from gminer.lp.cbc import Simplex, new_model
+from gminer.lp.columns import Columns
 
 
 class Answer(NamedTuple):

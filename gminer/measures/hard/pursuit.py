@@ -7,8 +7,8 @@ from itertools import chain
 
 import numpy as np
 
+from gminer.lp.columns import Columns
 from gminer.measures.bounds import EXACT, NEAR, Bounds, Goal, Packing
-from gminer.measures.columns import Columns
 from gminer.measures.effort import BRIEFS_OF_A_VALUE, BRIEFS_OF_A_VERDICT, brief_tightening, briefs
 from gminer.measures.hard.components import Components
 from gminer.measures.hard.reductions import reduce

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gminer.measures import incidence
-from gminer.measures.columns import Columns
+from gminer.lp import incidence
+from gminer.lp.columns import Columns
 from gminer.measures.hard.kernels.subsets import dominated
 from gminer.work import Meter
 

@@ -9,9 +9,8 @@ from contextlib import closing
 
 import numpy as np
 
-from gminer.measures import isolated
+from gminer.lp.columns import Columns
 from gminer.measures.bounds import Bounds, Goal
-from gminer.measures.columns import Columns
 from gminer.measures.hard.components import MAX_COMPONENT, Components
 from gminer.measures.hard.mis import from_some, rounded
 from gminer.measures.hard.packer import Packer
@@ -19,6 +18,7 @@ from gminer.measures.hard.pursuit import Steps, by_components, listing, pursue, 
 from gminer.measures.hard.reductions import overlap_graph, reduce_graph
 from gminer.measures.hard.semidefinite import iterate
 from gminer.measures.overlap.images import Images
+from gminer.runtime import isolated
 from gminer.work import Meter
 
 MAX_ORDER = 300  # of a semidefinite program

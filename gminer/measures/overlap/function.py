@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gminer.errors import InputError
-from gminer.graph.arrays import take
+from gminer.lp.columns import Columns
 from gminer.matching.matcher import Matcher
-from gminer.measures.columns import Columns
 from gminer.measures.overlap.notions import Overlap
+from gminer.tables.arrays import take
 
 STEPS_OF_A_CALL = 1000
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from gminer.config.measure import MeasureOptions
 from gminer.config.model import Function
+from gminer.lp.columns import Columns
 from gminer.matching.matcher import Matcher
 from gminer.matching.wildcards import Subgraphs
-from gminer.measures.columns import Columns
 from gminer.measures.overlap import notions
 from gminer.measures.overlap.function import ByFunction
 from gminer.measures.overlap.kernels.lookup import with_edges

@@ -8,8 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
+from gminer.lp.columns import Columns
 from gminer.matching.matcher import Matcher
-from gminer.measures.columns import Columns
 from gminer.measures.nu import bound_by_domains
 from gminer.measures.overlap.edges import Edges
 from gminer.measures.overlap.kernels.floors import Fans, edge_floors

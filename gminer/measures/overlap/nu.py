@@ -11,13 +11,13 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from gminer.lp.kernels.ascent import costs
+from gminer.lp.packing import ROUNDING, Solution, solve_packing
 from gminer.matching import roles
 from gminer.measures.bounds import EXACT, NEAR, Bounds, Goal, Packing
 from gminer.measures.effort import brief_tightening
-from gminer.measures.kernels.ascent import costs
 from gminer.measures.overlap.images import ENTRIES_OF_AN_IMAGE, Images, Sieve, padded
 from gminer.measures.overlap.sampling import peel, sample
-from gminer.measures.packing import ROUNDING, Solution, solve_packing
 from gminer.work import UNLIMITED
 
 SHARE_OF_OPEN_GAP, SHARE_OF_WANTED_GAP = 0.1, 0.3

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gminer.compiled import kernel
-from gminer.measures.columns import Columns
+from gminer.lp.columns import Columns
 
 
 @kernel

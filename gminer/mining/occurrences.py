@@ -1,0 +1,114 @@
+"""A pattern's images in the user's own ids, with their weights in one optimum."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import pyarrow as pa
+
+from gminer.config.measure import MeasureOptions
+from gminer.errors import InputError
+from gminer.matching.index import Index
+from gminer.matching.matcher import Matcher
+from gminer.matching.wildcards import Subgraphs
+from gminer.measures.bounds import Packing
+from gminer.patterns.pattern import Pattern
+from gminer.tables.arrays import take, to_arrow
+from gminer.work import Meter
+
+FEWEST_OF_A_BATCH = 4096
+WEIGHING = "nu", "mis"  # the measures that are sums of weights on images
+
+
+class Occurrences:
+    """All the weighted images, and then others up to `most` in all.
+
+    A measure that is no sum of weights has no packing, and its `weight` column is null. An image
+    that uses no resource is in no packing, and weighs 1.
+    """
+
+    def __init__(
+        self,
+        index: Index,
+        pattern: Pattern,
+        packing: Packing | None,
+        options: MeasureOptions,
+        most: int,
+    ) -> None:
+        self.index, self.pattern, self.packing, self.most = index, pattern, packing, most
+        self.options, self.tau = options, max(options.tau, FEWEST_OF_A_BATCH)
+        self.schema = occurrence_schema(pattern, index.graph.names is not None)
+        self.rows = 0
+        self.cut = False
+
+    def batches(self, meter: Meter) -> Iterator[pa.RecordBatch]:
+        subgraphs = Subgraphs(self.index, self.pattern)
+        matcher = Matcher(self.index, self.pattern, self.tau, meter, induced=self.options.induced)
+        written: dict[bytes, int] = {}
+        if self.packing is not None:
+            weighted = np.flatnonzero(self.packing.weights > 0)
+            rows = self._rows_of(self.packing.images[weighted], subgraphs, meter)
+            image = [written.setdefault(key, at) for at, key in enumerate(subgraphs.keys(rows))]
+            weights = np.bincount(np.array(image, int), self.packing.weights[weighted])
+            heaviest = np.argsort(-weights, kind="stable")[: len(written)]
+            yield self._batch(rows[heaviest], to_arrow(weights[heaviest].astype(float)))
+
+        def others() -> Iterator[np.ndarray]:
+            for maps in matcher.passes():
+                for rows in map(subgraphs.once_each, subgraphs.rows(maps, meter)):
+                    yield rows[np.array([key not in written for key in subgraphs.keys(rows)], bool)]
+
+        is_free = self._test_of_free(matcher)
+        if is_free:
+            for free in (rows[is_free(rows)] for rows in others()):
+                yield self._batch(free, to_arrow(np.ones(len(free))))
+        for rows in others():
+            rows = rows[~is_free(rows)] if is_free else rows
+            room = max(self.most - self.rows, 0)
+            self.cut, rows = len(rows) > room, rows[:room]
+            zeros = to_arrow(np.zeros(len(rows)))
+            has_weights = self.packing or is_free
+            yield self._batch(rows, zeros if has_weights else pa.nulls(len(rows), pa.float64()))
+            if self.cut:
+                return
+
+    def _rows_of(self, images: np.ndarray, subgraphs: Subgraphs, meter: Meter) -> np.ndarray:
+        """A packing's images in the graph's numbers. Where it names no edges, any will do."""
+        k = self.pattern.n_vertices
+        if images.shape[1] > k:
+            return np.hstack((self.index.vertex_of[images[:, :k]], images[:, k:]))
+        return np.concatenate(list(subgraphs.rows(images, meter, one_each=True)))
+
+    def _test_of_free(self, matcher: Matcher) -> Callable[[np.ndarray], np.ndarray] | None:
+        """If images may weigh 1 for using no resource, return a function that flags them."""
+        if self.options.notion.kind == "vertex" or self.options.measure not in WEIGHING:
+            return None
+        from gminer.measures.overlap.images import Images
+
+        images, k = Images(matcher, self.options), self.pattern.n_vertices
+
+        def is_free(rows: np.ndarray) -> np.ndarray:
+            ranked = np.hstack((self.index.rank_of[rows[:, :k]], rows[:, k:])).astype(np.int32)
+            flags = [batch.is_free for batch in images.of_rows(ranked)]
+            return np.concatenate([np.zeros(0, bool), *flags])
+
+        return is_free if images.may_be_free else None
+
+    def _batch(self, rows: np.ndarray, weights: pa.Array) -> pa.RecordBatch:
+        graph = self.index.graph
+        texts = [graph.ids] if graph.names is None else [graph.ids, graph.names]
+        places = range(self.pattern.n_vertices)
+        columns = [
+            take(text, rows[:, place]).cast(pa.string()) for text in texts for place in places
+        ]
+        self.rows += len(rows)
+        return pa.RecordBatch.from_arrays([*columns, weights], schema=self.schema)
+
+
+def occurrence_schema(pattern: Pattern, with_names: bool) -> pa.Schema:
+    columns = [*pattern.names, *(f"{name}_name" for name in pattern.names if with_names)]
+    if len({*columns, "weight"}) <= len(columns):
+        raise InputError(
+            "A pattern vertex has the name of another column of the occurrences: `weight`, or a "
+            "name that ends in `_name`. Rename it."
+        )
+    return pa.schema([*((column, pa.string()) for column in columns), ("weight", pa.float64())])

@@ -1,0 +1,219 @@
+"""What a run gives: rows with proved bounds, and a summary that says whether any are missing."""
+
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import pyarrow as pa
+
+from gminer.patterns.candidates import Wave
+from gminer.patterns.canonical import count_automorphisms, pattern_id
+from gminer.patterns.notation import in_reading_order, to_text
+from gminer.patterns.pattern import Pattern
+from gminer.work import UNLIMITED
+
+if TYPE_CHECKING:
+    from gminer.measures.registry import Verdict
+
+
+class Significance(NamedTuple):
+    """A support against those in rewired graphs. A z-score is None where they don't vary."""
+
+    null_mean: float | None
+    z_score: float | None
+    p_value: float | None
+    q_value: float | None
+    count_z_score: float | None
+
+
+@dataclass(frozen=True)
+class Row:
+    """`support` ≤ the true value ≤ `upper`. The counts are None where they were not made."""
+
+    id: str
+    pattern: Pattern
+    measure: str
+    support: float
+    upper: float | None
+    exact: bool
+    images: int | None
+    embeddings: int | None
+    undecided: bool  # whether it reaches the threshold is open, as a solver met its limit
+    significance: Significance | None = field(default=None, kw_only=True)
+
+    @classmethod
+    def of_form(cls, form: Pattern, measure: str, verdict: "Verdict") -> "Row":
+        """The row of a mined pattern, which is in canonical form and has no wildcards."""
+        bounds, images = verdict.bounds, verdict.bounds.images
+        embeddings = None if images is None else images * count_automorphisms(form)
+        return cls(
+            pattern_id(form),
+            in_reading_order(form),
+            measure,
+            *bounds.stated(),
+            images,
+            embeddings,
+            verdict.undecided,
+        )
+
+    @property
+    def n_vertices(self) -> int:
+        return self.pattern.n_vertices
+
+    @property
+    def n_edges(self) -> int:
+        return self.pattern.n_edges
+
+    def to_dict(self) -> dict[str, Any]:
+        """The row as `--json` prints it, which is also a valid pattern file."""
+        names = self.pattern.names
+        return {
+            "id": self.id,
+            "pattern": to_text(self.pattern),
+            "n_vertices": self.n_vertices,
+            "n_edges": self.n_edges,
+            "measure": self.measure,
+            "support": self.support,
+            "upper": self.upper,
+            "exact": self.exact,
+            "images": self.images,
+            "embeddings": self.embeddings,
+            "undecided": self.undecided,
+            **(self.significance._asdict() if self.significance else {}),
+            "vertices": dict(zip(names, self.pattern.labels, strict=True)),
+            "edges": [
+                [names[a], names[b]] if label is None else [names[a], names[b], label]
+                for a, b, label in self.pattern.edges
+            ],
+        }
+
+
+SCHEMA = pa.schema(
+    {
+        "id": pa.string(),
+        "pattern": pa.string(),
+        "n_vertices": pa.int32(),
+        "n_edges": pa.int32(),
+        "measure": pa.string(),
+        "support": pa.float64(),
+        "upper": pa.float64(),
+        "exact": pa.bool_(),
+        "images": pa.int64(),
+        "embeddings": pa.int64(),
+        "undecided": pa.bool_(),
+        **dict.fromkeys(Significance._fields, pa.float64()),
+        "vertices": pa.map_(pa.string(), pa.string()),
+        "edges": pa.list_(pa.list_(pa.string())),
+    }
+)
+
+
+def to_table(rows: Iterable[Row]) -> pa.Table:
+    records = [row.to_dict() for row in rows]
+    for record in records:
+        if (record["embeddings"] or 0) >> 63:
+            record["embeddings"] = None  # a star of 21 leaves has more than a column can hold
+    return pa.Table.from_pylist(records, SCHEMA)
+
+
+@dataclass
+class Tally:
+    """The work on the patterns of one size."""
+
+    candidates: int = 0
+    frequent: int = 0
+    steps: int = 0
+    matching_seconds: float = 0.0
+    solving_seconds: float = 0.0
+
+    @classmethod
+    def sum(cls, tallies: list["Tally"]) -> "Tally":
+        return cls(*map(sum, zip(*(vars(tally).values() for tally in tallies), strict=True)))
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "candidates": self.candidates,
+            "frequent": self.frequent,
+            "matching_seconds": round(self.matching_seconds, 4),
+            "solving_seconds": round(self.solving_seconds, 4),
+        }
+
+
+@dataclass
+class Progress:
+    done: int = 0
+    total: int = 0
+
+    def __str__(self) -> str:
+        return f"Significance: {self.done:,} of {self.total:,} rewirings done"
+
+
+@dataclass
+class Summary:
+    threshold: float
+    stopped: str | None = "not started"  # why patterns may be missing, or None
+    complete_to: int = 0  # the levels that have been finished
+    rows: int = 0
+    undecided: int = 0  # candidates whose bounds stayed on both sides of the threshold
+    last_decided: int = UNLIMITED  # the level before the first of those
+    steps: int = 0
+    seconds: float = 0.0
+    nearest: Row | None = None  # the best candidate, if there is no row
+    sizes: dict[tuple[int, int], Tally] = field(default_factory=dict)  # by (vertices, edges)
+    wave: Wave | None = None
+    wave_began: float = 0.0
+    tally: Tally = field(default_factory=Tally)  # of the current wave
+    nulls: Progress = field(default_factory=Progress)  # the rewirings of a significance test
+
+    @property
+    def complete(self) -> bool:
+        return self.stopped is None
+
+    @property
+    def levels(self) -> list[dict[str, Any]]:
+        """For each number of vertices, its totals and the same `by_edges`."""
+        levels: dict[int, dict[int, Tally]] = {}
+        for (n_vertices, n_edges), tally in list(self.sizes.items()):
+            if tally.candidates:
+                levels.setdefault(n_vertices, {})[n_edges] = tally
+        return [
+            {
+                "level": level,
+                **Tally.sum(list(waves.values())).to_dict(),
+                "by_edges": [{"edges": edges, **tally.to_dict()} for edges, tally in waves.items()],
+            }
+            for level, waves in levels.items()
+        ]
+
+    def restart(self, threshold: float) -> None:
+        """The search begins again. Its steps go on counting."""
+        self.threshold, self.sizes, self.undecided = threshold, {}, 0
+        self.last_decided = UNLIMITED
+
+    def begin(self, wave: Wave) -> None:
+        self.tally = self.sizes[wave.n_vertices, wave.n_edges] = Tally()
+        self.wave, self.wave_began = wave, time.perf_counter()
+
+    def spend(self, steps: int, matching_seconds: float, solving_seconds: float) -> None:
+        self.steps += steps
+        self.tally.steps += steps
+        self.tally.matching_seconds += matching_seconds
+        self.tally.solving_seconds += solving_seconds
+
+    def count(self, verdict: "Verdict") -> None:
+        self.tally.candidates += 1
+        self.tally.frequent += verdict.report and not verdict.undecided
+        self.undecided += verdict.undecided
+        if verdict.undecided and self.wave:
+            self.last_decided = min(self.last_decided, self.wave.n_vertices - 1)
+
+    def reach(self, level: int) -> None:
+        self.complete_to = min(level, self.last_decided)
+
+    def finish(self, why_undecided: str) -> None:
+        self.stopped = why_undecided if self.undecided else None
+
+    def steps_of_a_tree(self, level: int) -> float:
+        trees = self.sizes.get((level, level - 1), Tally())
+        return trees.steps / max(trees.candidates, 1)

@@ -1,0 +1,1 @@
+"""Where tasks run: threads, a cluster and child processes."""

@@ -1,0 +1,172 @@
+"""Runs pure tasks on threads, and hands their results back in the order of the tasks."""
+
+import math
+import os
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from gminer.config.search import SearchOptions
+from gminer.errors import OutOfTime
+from gminer.matching.index import Index
+from gminer.work import Stop
+
+if TYPE_CHECKING:
+    from gminer.store.journal import Journal
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+SECONDS_TO_STOP = 0.5
+SECONDS_OF_A_TURN = 0.1  # between looks at the clock and at what has finished
+LARGEST_BATCH = 256
+LONGEST_BATCH = 5  # times the length that was aimed at
+MOST_WAITING = 20_000  # items whose results wait behind a slow one
+
+
+@dataclass(frozen=True)
+class Context:
+    """All that a task may depend on, beside its own arguments."""
+
+    index: Index
+    options: SearchOptions
+    stop: Stop
+
+
+Work = Callable[[Context, Any], Any]
+
+
+@dataclass(slots=True)
+class _Slot:
+    """An item's place in the order of results."""
+
+    item: Any
+    task: Any
+    key: bytes | None = None  # its name in the journal
+    done: bool = False
+    result: Any = None
+
+
+class Executor:
+    """Kernels release the GIL, so threads share the graph and still use every core."""
+
+    seconds_of_a_batch = 0.02
+
+    def __init__(self, index: Index, options: SearchOptions, deadline: float = math.inf) -> None:
+        self.deadline = deadline
+        self.journal: Journal | None = None  # if it is set, no task that it holds is done again
+        self.context = Context(index, options, Stop())
+        self.jobs = options.jobs or _cores()
+        # Even one job gets a thread: Ctrl-C would have to wait for a kernel on the main one.
+        self._pool = ThreadPoolExecutor(self.jobs, "gminer")
+        self._running: set[Future] = set()
+
+    def start(self) -> None:
+        """Fail now if there is nothing to run tasks on. Threads need no preparation."""
+
+    def close(self) -> None:
+        """Tell running tasks to stop, and drop those that have not begun."""
+        self.context.stop.set()
+        self._pool.shutdown(wait=False, cancel_futures=True)
+        # Kernels stop at once. CBC and the compiler can't be stopped, and are not waited for.
+        running, self._running = self._running, set()
+        wait([future for future in running if not future.cancelled()], SECONDS_TO_STOP)
+
+    def map(
+        self,
+        function: Callable[[Context, Any], Result],
+        items: Iterable[Item],
+        task_of: Callable[[Item], Any],
+    ) -> Iterator[tuple[Item, Result]]:
+        """Yield each item with `function(context, task_of(item))`. Items are drawn as needed.
+
+        A result goes to the journal when it is finished, not when its turn comes.
+        """
+        slots = (self._slot(function, item, task_of(item)) for item in items)
+        queue: deque[_Slot] = deque()
+        unsent: deque[_Slot] = deque()
+        running: dict[Future, list[_Slot]] = {}
+        size, more = 1, True
+        while more or queue:
+            turn_ends = time.monotonic() + SECONDS_OF_A_TURN
+            while len(running) < 2 * self.jobs:
+                may_draw = more and len(queue) < MOST_WAITING and time.monotonic() < turn_ends
+                if may_draw and len(unsent) < size:
+                    if slot := next(slots, None):
+                        queue.append(slot)
+                        if not slot.done:
+                            unsent.append(slot)
+                    more = slot is not None
+                elif unsent:
+                    batch = [unsent.popleft() for _ in range(min(size, len(unsent)))]
+                    running[self._submit(function, [slot.task for slot in batch])] = batch
+                else:
+                    break
+            if queue:
+                self.check()
+            patience = max(turn_ends - time.monotonic(), 0)
+            for future in wait(running, patience, FIRST_COMPLETED).done if running else ():
+                batch = running.pop(future)
+                results, seconds = self._collect(future)
+                self._finish(batch[: len(results)], results)
+                unsent.extendleft(reversed(batch[len(results) :]))
+                fitting = int(len(results) * self.seconds_of_a_batch / max(seconds, 1e-6))
+                size = max(1, min(fitting, 2 * size, LARGEST_BATCH))
+            while queue and queue[0].done:
+                slot = queue.popleft()
+                yield slot.item, slot.result
+
+    def _slot(self, function: Work, item: Any, task: Any) -> _Slot:
+        if self.journal is None:
+            return _Slot(item, task)
+        key = self.journal.key(function, task)
+        for result in self.journal.recall(function, task, key):
+            return _Slot(item, None, done=True, result=result)
+        return _Slot(item, task, key)
+
+    def _finish(self, slots: list[_Slot], results: list[Any]) -> None:
+        if self.journal is not None:
+            self.journal.record(
+                (slot.key, slot.task, result) for slot, result in zip(slots, results, strict=True)
+            )
+        for slot, result in zip(slots, results, strict=True):
+            slot.task, slot.done, slot.result = None, True, result
+
+    def check(self) -> None:
+        """Raise whatever ends the run from outside."""
+        if time.monotonic() > self.deadline:
+            raise OutOfTime("Stopped at the time limit.")
+
+    def _submit(self, function: Work, tasks: list[Any]) -> Future:
+        future = self._pool.submit(
+            run_batch, function, self.context, tasks, self.seconds_of_a_batch
+        )
+        self._running.add(future)
+        return future
+
+    def _collect(self, future: Future) -> tuple[list[Any], float]:
+        self._running.discard(future)
+        return future.result()
+
+
+def run_batch(
+    function: Work, context: Context, tasks: list[Any], seconds: float
+) -> tuple[list[Any], float]:
+    """Return the results of the first tasks, and the time they took.
+
+    A batch that overruns `seconds` by far ends early, so that its results are saved and other
+    threads can share the rest.
+    """
+    began, results = time.perf_counter(), []
+    for task in tasks:
+        results.append(function(context, task))
+        if time.perf_counter() - began > LONGEST_BATCH * seconds:
+            break
+    return results, time.perf_counter() - began
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

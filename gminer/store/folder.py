@@ -1,0 +1,189 @@
+"""A result folder: `patterns.parquet` holds the rows, and `run.json` says how they were found.
+
+Those two always belong together, and `run.json` says `complete` only beside all the rows. The work
+of a run that has not ended is in the journal, whose lock keeps other runs out.
+"""
+
+import json
+import sys
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import pyarrow.compute as pc
+
+from gminer.errors import GminerError, InputError
+from gminer.files import JOURNAL, PARTIAL, PATTERNS, RUN
+from gminer.results import Row, Summary, to_table
+from gminer.store.description import FORMAT, Description, checksum
+
+__all__ = ["FORMAT", "JOURNAL", "PATTERNS", "RUN", "Folder", "check_folder", "checksum", "read_run"]
+
+OF_FILE_MANAGERS = (".DS_Store", "Thumbs.db", "desktop.ini")
+DERIVED = ("report.html", "examples.parquet")  # made from the rows, and stale without them
+ROWS_OF_A_GROUP = 5_000
+LONGEST_HEADING = 1000  # the journal's first line
+
+
+def read_run(folder: Path) -> dict[str, Any] | None:
+    """Return the folder's `run.json`, if gminer wrote it."""
+    try:
+        run = json.loads((folder / RUN).read_bytes())
+        return run if run["tool"] == "gminer" else None
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        return None
+
+
+def check_folder(folder: Path) -> None:
+    """Refuse a folder that holds anything but gminer's own results."""
+    if not folder.exists():
+        return
+    if not folder.is_dir():
+        raise InputError(f"--out {folder} is a file. Name a new or empty folder.")
+    is_ours = (folder / JOURNAL).exists() or read_run(folder)
+    ours = (PATTERNS, RUN, JOURNAL, *DERIVED) if is_ours else ()
+    for path in sorted(folder.iterdir()):
+        # Writing through a link would destroy a file elsewhere.
+        is_foreign = path.name not in ours or path.is_symlink() or not path.is_file()
+        if is_foreign and not _is_draft(path) and path.name not in OF_FILE_MANAGERS:
+            raise InputError(
+                f"--out {folder} holds {path.name}, which is no result of gminer. "
+                "Move it away, or name a new or empty folder."
+            )
+
+
+class Folder:
+    """A result folder that one run holds, from here until `close`."""
+
+    def __init__(self, path: Path, description: Description, overwrite: bool) -> None:
+        self.path, self.description = path, description
+        self.published = False  # whether the folder has this run's rows
+        self.kept_earlier = False  # in place of this run's rows, as it stopped short of them
+        with ExitStack() as on_failure:
+            try:
+                path.mkdir(parents=True, exist_ok=True)
+                self.journal = on_failure.enter_context((path / JOURNAL).open("a+b", buffering=0))
+            except OSError as error:
+                raise InputError(f"--out {path}: can't write there: {error.strerror}.") from None
+            if not try_lock(self.journal):
+                raise InputError(
+                    f"Another run is writing to {path}. Wait for it, or give another --out."
+                )
+            with self.writing():
+                self._take_over(overwrite)
+            on_failure.pop_all()
+
+    def close(self) -> None:
+        self.journal.close()
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise GminerError(
+                f"Can't write to {self.path}: {error.strerror or error}. "
+                "Make room, and the same command carries on from here."
+            ) from None
+
+    def saving(self, rows: Generator[Row, None, None], summary: Summary) -> Iterator[Row]:
+        """Pass the rows on, and write them when they end, for whatever reason they do."""
+        import pyarrow.parquet as pq
+
+        waiting: list[Row] = []
+        stop: BaseException | None = None
+        draft = self.path / f"{PARTIAL}{PATTERNS}"
+        with self.writing(), ExitStack() as stack:
+            stack.callback(draft.unlink, missing_ok=True)
+            stack.callback(rows.close)
+            with pq.ParquetWriter(draft, to_table([]).schema) as writer:
+                try:
+                    for row in rows:
+                        waiting.append(row)
+                        if len(waiting) == ROWS_OF_A_GROUP:
+                            table = to_table(waiting)
+                            waiting = []
+                            writer.write_table(table)
+                        yield row
+                except (KeyboardInterrupt, GeneratorExit) as interruption:
+                    stop = interruption
+                    rows.close()
+                    summary.stopped = summary.stopped or "interrupted"
+                writer.write_table(to_table(waiting))
+            self.kept_earlier = not (summary.complete or self._is_progress(draft))
+            if not self.kept_earlier:
+                self._publish(draft, summary)
+        if stop:
+            raise stop
+
+    def _take_over(self, overwrite: bool) -> None:
+        old = read_run(self.path) or {}
+        self.journal.seek(0)
+        has_tasks = self.journal.readline(LONGEST_HEADING) and self.journal.read(1)
+        holds_results = (self.path / PATTERNS).exists() or (
+            has_tasks and (self.path / RUN).exists()
+        )
+        if holds_results and (conflict := self.description.conflict(old)):
+            if not overwrite:
+                raise InputError(
+                    f"--out {self.path} holds {conflict}. "
+                    "Name another folder, or add --overwrite to replace them."
+                )
+            self._remove(*DERIVED, PATTERNS, RUN)
+        self._remove(*(path.name for path in self.path.iterdir() if _is_draft(path)))
+        if not (self.path / PATTERNS).exists():
+            self._remove(*DERIVED)
+            self._describe(Summary(self.description.threshold, "unfinished"))
+
+    def _is_progress(self, draft: Path) -> bool:
+        """A run that stops early must not replace rows that it has not yet found again."""
+        import pyarrow.parquet as pq
+
+        try:
+            old, new = (
+                pq.ParquetFile(path).read(["id"])["id"] for path in (self.path / PATTERNS, draft)
+            )
+        except (OSError, ValueError, KeyError):
+            return True
+        if (read_run(self.path) or {}).get("complete") and len(new) <= len(old):
+            return False
+        return not len(old) or pc.all(pc.is_in(old, value_set=new.combine_chunks())).as_py()
+
+    def _publish(self, draft: Path, summary: Summary) -> None:
+        """A kill between any two of these steps leaves nothing that claims too much."""
+        self._remove(*DERIVED)
+        self._describe(summary, complete=False, stopped="unfinished", complete_to=0)
+        draft.replace(self.path / PATTERNS)
+        self._describe(summary)
+        self.published = True
+
+    def _describe(self, summary: Summary, **changes: Any) -> None:
+        draft = self.path / f"{PARTIAL}{RUN}"
+        draft.write_text(json.dumps(self.description.record(summary) | changes, indent=2) + "\n")
+        draft.replace(self.path / RUN)
+
+    def _remove(self, *names: str) -> None:
+        for name in names:
+            (self.path / name).unlink(missing_ok=True)
+
+
+def _is_draft(path: Path) -> bool:
+    return path.name.startswith(PARTIAL) and path.name.endswith((PATTERNS, RUN, *DERIVED))
+
+
+def try_lock(file: IO[bytes]) -> bool:
+    """The system lifts this lock when the process ends, so a killed run leaves none behind."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            file.seek(0)
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True

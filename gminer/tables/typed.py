@@ -1,0 +1,117 @@
+"""Tables with typed columns (Parquet, Arrow, pandas), read as text: 7 stays 7, and never 7.0."""
+
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gminer.errors import InputError
+from gminer.tables.arrays import as_text, text, texts, to_numpy
+from gminer.tables.lines import MAX_LINES, Source
+from gminer.tables.model import Table
+
+
+def read_parquet(source: Source) -> Table:
+    import pyarrow.parquet as pq
+
+    def guarded(read: Callable[[], Any]) -> Any:
+        try:
+            return read()
+        except (pa.ArrowException, OSError, UnicodeError):
+            raise InputError(
+                f"{source.origin}: this is not a whole Parquet file. Write it again."
+            ) from None
+
+    file = guarded(lambda: pq.ParquetFile(pa.BufferReader(source.data)))
+    if file.metadata.num_rows > MAX_LINES:
+        raise InputError(f"{source.origin}: the file is over the limit of {MAX_LINES:,} rows.")
+    return _from_arrow(source.origin, guarded(lambda: file.read(use_threads=False)))
+
+
+def is_table(value: object) -> bool:
+    """Whether `table_from_object` takes it."""
+    return isinstance(value, Mapping) or _is_pandas(value) or hasattr(value, "__arrow_c_stream__")
+
+
+def table_from_object(value: Any, keyed: bool = False) -> Table:
+    """Read an Arrow table, a data frame, or a mapping of columns.
+
+    If the table is `keyed` by ids, a mapping is one of ids to values, and an index is a column.
+    """
+    if isinstance(value, Mapping):
+        columns: Any = {"id": value.keys(), "label": value.values()} if keyed else value
+        return _from_columns("the mapping", [(name, list(v)) for name, v in columns.items()])
+    if not _is_pandas(value):
+        return _from_arrow("the table", pa.RecordBatchReader.from_stream(value).read_all())
+    frame = value.to_frame(value.name or "label") if value.ndim == 1 else value
+    pairs = [(name, frame.iloc[:, i]) for i, name in enumerate(frame.columns)]
+    index = frame.index
+    if index.nlevels > 1:
+        pairs = [
+            (name or "", index.get_level_values(i)) for i, name in enumerate(index.names)
+        ] + pairs
+    elif keyed and (index.name or len(pairs) == 1 or index.dtype.kind not in "iu"):
+        pairs = pairs if index.name in frame.columns else [(index.name or "", index), *pairs]
+    return _from_columns("the data frame", pairs)
+
+
+def _is_pandas(value: object) -> bool:
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(value, pandas.DataFrame | pandas.Series)
+
+
+def _from_columns(origin: str, pairs: list[tuple[Any, Any]]) -> Table:
+    lengths = {len(values) for _, values in pairs}
+    if len(lengths) > 1:
+        raise InputError(f"{origin}: the columns differ in length. Give columns of one length.")
+    names = tuple(name if isinstance(name, str) else "" for name, _ in pairs)
+    rows = np.arange(1, max(lengths, default=0) + 1)
+    return Table(origin, names, lambda i: _python_column(pairs[i][1]), rows, "row")
+
+
+def _python_column(values: Iterable[Any]) -> pa.Array:
+    if not hasattr(values, "isna"):
+        return texts(map(as_text, values))
+    try:
+        return _arrow_column(pa.array(values, from_pandas=True))
+    except (pa.ArrowException, OverflowError, UnicodeError):  # values of several types
+        missing = values.isna()
+        return texts("" if gap else as_text(v) for v, gap in zip(values, missing, strict=True))
+
+
+def _from_arrow(origin: str, table: pa.Table) -> Table:
+    def column(position: int) -> pa.Array:
+        try:
+            return _arrow_column(table.column(position))
+        except (pa.ArrowException, ValueError, OverflowError):
+            name = table.column_names[position]
+            raise InputError(f"{origin}: column {name!r} is not text. Choose another.") from None
+
+    rows = np.arange(1, table.num_rows + 1)
+    metadata = table.schema.metadata or {}
+    return Table(origin, tuple(table.column_names), column, rows, "row", metadata=metadata)
+
+
+def _arrow_column(values: Any) -> pa.Array:
+    if isinstance(values, pa.ChunkedArray):
+        values = pa.concat_arrays(values.chunks) if values.num_chunks else texts([])
+    if pa.types.is_dictionary(values.type):
+        values = values.dictionary_decode()
+    kind = values.type
+    if pa.types.is_floating(kind) and not values.null_count:
+        numbers = to_numpy(values)
+        if ((np.abs(numbers) < 2**53) & (numbers == np.round(numbers))).all():
+            return values.cast(pa.int64()).cast(pa.string())
+    if pa.types.is_floating(kind):
+        # Through its shortest text, so that a 32-bit 0.1 stays 0.1.
+        encoded = pc.dictionary_encode(pc.coalesce(values.cast(pa.string()), text("nan")))
+        distinct = texts(as_text(float(value)) for value in encoded.dictionary.to_pylist())
+        return distinct.take(encoded.indices)
+    if pa.types.is_nested(kind) or kind == pa.bool_() or isinstance(kind, pa.BaseExtensionType):
+        return texts(map(as_text, values.to_pylist()))
+    column = pc.coalesce(values.cast(pa.string()), text(""))
+    column.validate(full=True)
+    return column
