@@ -12,13 +12,13 @@ from gminer.config.graph import GraphOptions
 from gminer.errors import InputError
 from gminer.graph.formats.pajek import is_partition, read_partition
 from gminer.graph.listing import Listing
-from gminer.graph.spelling import respelled
 from gminer.graph.vocabulary import ID_WORDS, USUAL_WORDS, chosen
 from gminer.tables import Hints, Layout, Table, read_table
 from gminer.tables.arrays import among, blank, joined, positions_in, take
 from gminer.tables.fields import BLANKS
 from gminer.tables.header import name_words
 from gminer.tables.lines import PACKED_SUFFIXES, is_file, open_source, plain_name
+from gminer.tables.spelling import respelled
 from gminer.text import counted, listed
 
 MOST_PADDED_COLUMNS = 100  # a look at one takes a pass over the rows

@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 
 from gminer.errors import InputError
 from gminer.graph.model import Graph
-from gminer.graph.spelling import first_spellings
 from gminer.tables.arrays import numerals, take, texts, to_arrow, to_numpy, whole_numbers
+from gminer.tables.spelling import first_spellings
 
 Texts: TypeAlias = pa.Array | Sequence[str]
 

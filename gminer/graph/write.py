@@ -1,6 +1,5 @@
 """Graphs written as .lg, as an edge list with its labels file, or as Parquet."""
 
-import gzip
 import hashlib
 import json
 import os
@@ -14,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gminer.errors import InputError
-from gminer.files import refuse_to_overwrite, replacing
+from gminer.files import refuse_to_overwrite
 from gminer.graph.annotations import labels_path
 from gminer.graph.formats.detect import SUFFIXES
 from gminer.graph.formats.edgelist import PARQUET_KEY
@@ -32,7 +31,7 @@ from gminer.tables.arrays import (
 )
 from gminer.tables.fields import BLANKS, quoted
 from gminer.tables.formulas import guarded
-from gminer.tables.lines import plain_name
+from gminer.tables.lines import plain_name, writing
 
 _DELIMITERS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
 
@@ -45,8 +44,7 @@ class Written(NamedTuple):
 def check_output(path: Path) -> str:
     """Return the format that the name of `path` asks for."""
     name = SUFFIXES.get(plain_name(path).suffix.lower())
-    packing = "" if plain_name(path) == path else path.suffix.lower()
-    if name not in ("lg", "edgelist", "parquet") or packing not in ("", ".gz"):
+    if name not in ("lg", "edgelist", "parquet"):
         raise InputError(f"{path}: end the name in .lg, .edgelist, .csv, .tsv or .parquet.")
     return name
 
@@ -62,8 +60,6 @@ def write_graph(graph: Graph, path: str | os.PathLike[str], fill_labels: bool = 
         beside, (main, side, flags) = key_path(path), _as_lg(graph, fill_labels)
     else:
         beside, (main, side, flags) = labels_path(path), _as_tables(graph, path, name)
-    if path.suffix.lower() == ".gz":
-        main = gzip.compress(main, compresslevel=4, mtime=0)
     files = {path: main}
     if side is not None and (name == "lg" or not _holds_labels(beside, graph)):
         files[beside] = side
@@ -79,7 +75,7 @@ def write_graph(graph: Graph, path: str | os.PathLike[str], fill_labels: bool = 
         )
     with ExitStack() as stack:  # both are written before either takes its place
         for target, data in files.items():
-            stack.enter_context(replacing(target)).write_bytes(data)
+            stack.enter_context(writing(target)).write(data)
     if side is None and name == "lg":
         beside.unlink(missing_ok=True)  # the key of the file that was just replaced
     return Written(list(files), flags)

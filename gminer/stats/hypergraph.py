@@ -17,6 +17,7 @@ from gminer.errors import InputError
 from gminer.lp import incidence
 from gminer.lp.columns import Columns
 from gminer.tables.arrays import to_numpy
+from gminer.tables.spelling import as_seen
 
 NO_OBJECT = -1
 
@@ -101,7 +102,7 @@ def build_hypergraph(columns: Sequence[Mentions], n_rows: int, shared: bool) -> 
     numbered, notes, n_objects = [], [], 0
     for population in populations:
         ids = pa.concat_arrays([mentions.ids for mentions in population]).dictionary_encode()
-        names = _as_seen(ids.dictionary)
+        names = as_seen(ids.dictionary)
         rank = to_numpy(pc.rank(names, tiebreaker="dense")).astype(np.int32) - 1
         numbered.append((n_objects + rank)[to_numpy(ids.indices)])
         n_objects += int(rank.max(initial=-1)) + 1
@@ -117,16 +118,6 @@ def build_hypergraph(columns: Sequence[Mentions], n_rows: int, shared: bool) -> 
     edges, edge_of = incidence.distinct_sets(rows, objects, n_rows, n_objects)
     reason = _why_not_partite(columns, objects, parts, part_of)
     return Hypergraph(edges, edge_of, part_of, len(columns), reason, tuple(notes))
-
-
-def _as_seen(names: pa.Array) -> pa.Array:
-    """Spell alike what no reader can tell apart: é as one code or two, and the kinds of space.
-
-    Taking one object for two would promise more independence than there is.
-    """
-    if pc.all(pc.string_is_ascii(names)).as_py() is not False:
-        return names
-    return pc.replace_substring_regex(pc.utf8_normalize(names, "NFD"), r"\p{Zs}", " ")
 
 
 def _lookalikes(names: pa.Array) -> list[str]:

@@ -17,7 +17,7 @@ from gminer.tables import Hints, Layout, Table, read_table
 from gminer.tables.arrays import among, blank, matches
 from gminer.tables.fields import COMMENT_MARKS
 from gminer.tables.lines import open_source
-from gminer.tables.typed import as_text
+from gminer.tables.typed import as_text, plain_column, typed_parquet
 
 TOTALS = re.compile(r"(grand )?(totals?|sum|average|mean|gesamt|summe):?", re.IGNORECASE)
 
@@ -37,7 +37,7 @@ class Examples:
         return pa.table(columns, names=names)
 
     def typed_column(self, at: int) -> pa.Array | None:
-        return None if self.typed is None else self.typed.column(at).combine_chunks()
+        return None if self.typed is None else plain_column(self.typed.column(at))
 
     def hypergraph(self, options: ExampleOptions, kept: np.ndarray | None = None) -> Hypergraph:
         """Return the hypergraph of the rows `kept`, or of all."""
@@ -87,9 +87,7 @@ def _from_file(path: str | os.PathLike[str], options: ExampleOptions, named: lis
         header, hints = True, Hints(named, is_data=lambda cells: cells[0].startswith(marks))
     text = read_table(source, Layout(header, options.delimiter, options.comments), hints)
     if not text.delimiter:
-        import pyarrow.parquet as pq
-
-        return Examples(text, pq.ParquetFile(pa.BufferReader(source.data)).read())
+        return Examples(text, typed_parquet(source))
     if options.comments is None and len(text):
         _refuse_doubtful_comments(text, source.lines)
     if len(text) > 1:

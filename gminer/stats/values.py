@@ -11,8 +11,8 @@ from gminer.config.stats import LARGEST
 from gminer.stats.source import Examples
 from gminer.tables import Table
 from gminer.tables.arrays import matches
+from gminer.tables.spelling import is_missing
 
-MISSING = pa.array(["", "-", ".", "?", "na", "n/a", "#n/a", "nan", "null", "none"])
 WORDS = {"true": "1", "false": "0", "yes": "1", "no": "0"}
 MARKS = {"point": (".", ","), "comma": (",", ".")}  # the decimal mark, and that of thousands
 SPACERS = r"[ '’\x{a0}\x{2009}\x{202f}]"
@@ -43,7 +43,7 @@ def _tidy(text: pa.Array) -> pa.Array:
     spaced = pc.match_substring_regex(text, rf"^[+-]?\d{{1,3}}({SPACERS}\d{{3}})+([.,]\d+)?$")
     if pc.any(spaced).as_py():
         text = pc.if_else(spaced, pc.replace_substring_regex(text, SPACERS, ""), text)
-    return pc.if_else(pc.is_in(text, MISSING), "", text)
+    return pc.if_else(is_missing(text), "", text)
 
 
 def _parse(table: Table, column: int, text: pa.Array, decimal: str | None) -> pa.Array:

@@ -11,10 +11,10 @@ import numpy as np
 from gminer.tables.arrays import among
 from gminer.tables.delimiter import NUMBER
 from gminer.tables.fields import Rows
+from gminer.tables.spelling import MISSING
 
 MAX_TITLE_ROWS = 20
 SAMPLE_ROWS = 200
-MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "inf", "-inf"})
 _FILLER = frozenset({"a", "b", "x", "y", "of", "no"})
 
 

@@ -7,6 +7,8 @@ import lzma
 import os
 import sys
 import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +18,7 @@ import numpy as np
 import pyarrow as pa
 
 from gminer.errors import InputError
+from gminer.files import replacing
 from gminer.tables.arrays import slices
 
 MAX_BYTES = 2_000_000_000  # after unpacking; Arrow's text offsets have 31 bits
@@ -24,12 +27,16 @@ MAX_LINE_BYTES = 16 << 20
 
 STDIN = "-"
 PARQUET = b"PAR1"
-PACKED_SUFFIXES = (".gz", ".bz2", ".xz")
-_UNPACKERS: dict[bytes, Any] = {
-    b"\x1f\x8b": gzip.open,
-    b"BZh91AY&SY": bz2.open,
-    b"\xfd7zXZ\x00": lzma.open,
+# For each ending of a compressed file: its first bytes, and what wraps an open file in that mode.
+PACKINGS: dict[str, tuple[bytes, Callable[..., Any]]] = {
+    ".gz": (b"\x1f\x8b", lambda file, mode: gzip.GzipFile("", mode, 4, file, mtime=0)),
+    ".bz2": (b"BZh91AY&SY", bz2.BZ2File),
+    ".xz": (b"\xfd7zXZ\x00", lzma.LZMAFile),
+    ".zst": (b"\x28\xb5\x2f\xfd", lambda file, mode: _arrow_stream(file, mode, "zstd")),
+    ".lz4": (b"\x04\x22\x4d\x18", lambda file, mode: _arrow_stream(file, mode, "lz4")),
 }
+PACKED_SUFFIXES = tuple(PACKINGS)
+_PACKED = tuple(magic for magic, _ in PACKINGS.values())
 _ARCHIVES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -104,10 +111,10 @@ def open_source(path: str | os.PathLike[str], encoding: str | None = None) -> So
                 data = _read_all(origin, file)
     except OSError as error:
         raise InputError(f"{origin}: {error.strerror}. Check the path.") from None
-    for magic, unpack in _UNPACKERS.items():
+    for magic, unpack in PACKINGS.values():
         if data.startswith(magic):
             try:
-                data = _read_all(origin, unpack(io.BytesIO(data)))
+                data = _read_all(origin, unpack(io.BytesIO(data), "rb"))
             except (OSError, EOFError, zlib.error, lzma.LZMAError):
                 raise InputError(
                     f"{origin}: the compressed file is damaged or cut short. Get it again."
@@ -117,6 +124,21 @@ def open_source(path: str | os.PathLike[str], encoding: str | None = None) -> So
             f"{origin}: this is an archive or a workbook. Unpack it, or save the sheet as CSV."
         )
     return Source(origin, data, encoding, None if path == STDIN else Path(path))
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[Any]:
+    """Yield a binary file, compressed as its ending says, that replaces `path` once it is whole.
+
+    Arrow must be given this and never a path, in which it would read a colon as a URI's.
+    """
+    _, pack = PACKINGS.get(path.suffix.lower(), (b"", lambda file, _: file))
+    with replacing(path) as draft, draft.open("wb") as file, pack(file, "wb") as packed:
+        yield packed
+
+
+def _arrow_stream(file: Any, mode: str, codec: str) -> Any:
+    return (pa.input_stream if mode == "rb" else pa.output_stream)(file, compression=codec)
 
 
 def is_file(path: str | os.PathLike[str]) -> bool:
@@ -143,7 +165,7 @@ def _read_all(origin: str, file: Any) -> bytes:
         _check_size(origin, size, n_lines)
         # An endless line, as from a compression bomb, is refused before the rest is read.
         endless = len(block) == MAX_LINE_BYTES and not any(end in block for end in b"\n\r>]")
-        if endless and not blocks[0].startswith((PARQUET, *_UNPACKERS)):
+        if endless and not blocks[0].startswith((PARQUET, *_PACKED)):
             raise InputError(
                 f"{origin}: a line is over the limit of {MAX_LINE_BYTES >> 20} MiB. "
                 "Write one row a line."

@@ -1,5 +1,6 @@
 """Tables with typed columns (Parquet, Arrow, pandas), read as text: 7 stays 7, and never 7.0."""
 
+import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -15,6 +16,10 @@ from gminer.tables.model import Table
 
 
 def read_parquet(source: Source) -> Table:
+    return _from_arrow(source.origin, typed_parquet(source))
+
+
+def typed_parquet(source: Source) -> pa.Table:
     import pyarrow.parquet as pq
 
     def guarded(read: Callable[[], Any]) -> Any:
@@ -28,7 +33,19 @@ def read_parquet(source: Source) -> Table:
     file = guarded(lambda: pq.ParquetFile(pa.BufferReader(source.data)))
     if file.metadata.num_rows > MAX_LINES:
         raise InputError(f"{source.origin}: the file is over the limit of {MAX_LINES:,} rows.")
-    return _from_arrow(source.origin, guarded(lambda: file.read(use_threads=False)))
+    if re.search(rb"pandas\.(interval|period)", file.schema_arrow.serialize().to_pybytes()):
+        _learn_pandas_types(source.origin)
+        file = pq.ParquetFile(pa.BufferReader(source.data))
+    return guarded(lambda: file.read(use_threads=False))
+
+
+def _learn_pandas_types(origin: str) -> None:
+    """Only pandas can print its intervals and periods, which Arrow holds as bare numbers."""
+    try:
+        import pandas as pd
+    except ImportError:
+        raise InputError(f"{origin} has intervals or periods. Type: pip install pandas") from None
+    pa.array(pd.period_range("2000", periods=1))  # pandas registers its types on first use
 
 
 def is_table(value: object) -> bool:
@@ -95,11 +112,29 @@ def _from_arrow(origin: str, table: pa.Table) -> Table:
     return Table(origin, tuple(table.column_names), column, rows, "row", metadata=metadata)
 
 
-def _arrow_column(values: Any) -> pa.Array:
-    if isinstance(values, pa.ChunkedArray):
-        values = pa.concat_arrays(values.chunks) if values.num_chunks else texts([])
+def decoded(values: pa.Array) -> pa.Array:
+    """Return categories as their values, and Polars' string views as strings that can be taken."""
     if pa.types.is_dictionary(values.type):
-        values = values.dictionary_decode()
+        return decoded(values.dictionary).take(values.indices)
+    if pa.types.is_string_view(values.type):
+        return values.cast(pa.large_string())
+    if pa.types.is_large_list(values.type) and not values.offset:
+        return pa.LargeListArray.from_arrays(
+            values.offsets, decoded(values.values), mask=values.is_null()
+        )
+    return values.cast(pa.large_binary()) if pa.types.is_binary_view(values.type) else values
+
+
+def plain_column(values: Any) -> pa.Array:
+    """Return a column in one piece. Its chunks' dictionaries are not merged: that may overflow."""
+    chunks = values.chunks if isinstance(values, pa.ChunkedArray) else [values]
+    if len(chunks) == 1:
+        return decoded(chunks[0])
+    return pa.concat_arrays([decoded(chunk) for chunk in chunks or [pa.nulls(0, values.type)]])
+
+
+def _arrow_column(values: Any) -> pa.Array:
+    values = plain_column(values)
     kind = values.type
     if pa.types.is_floating(kind) and not values.null_count:
         numbers = to_numpy(values)
@@ -110,6 +145,9 @@ def _arrow_column(values: Any) -> pa.Array:
         encoded = pc.dictionary_encode(pc.coalesce(values.cast(pa.string()), text("nan")))
         distinct = texts(as_text(float(value)) for value in encoded.dictionary.to_pylist())
         return distinct.take(encoded.indices)
+    if getattr(kind, "extension_name", "").startswith("pandas."):  # intervals and periods
+        printed = map(str, kind.to_pandas_dtype().__from_arrow__(values.drop_null()))
+        return texts(next(printed) if valid else "" for valid in to_numpy(values.is_valid()))
     if pa.types.is_nested(kind) or kind == pa.bool_() or isinstance(kind, pa.BaseExtensionType):
         return texts(map(as_text, values.to_pylist()))
     column = pc.coalesce(values.cast(pa.string()), text(""))

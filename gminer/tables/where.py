@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 
 from gminer.errors import InputError
 from gminer.tables.arrays import among, matches, text, to_arrow, to_numpy
-from gminer.tables.header import MISSING
 from gminer.tables.model import Table
+from gminer.tables.spelling import MISSING
 
 _OPERATORS = {
     ">=": "greater_equal",

@@ -4,32 +4,34 @@ Parquet holds every text exactly. A CSV is likely to be opened in a spreadsheet,
 run there as a formula gets a leading apostrophe.
 """
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet
 
 from gminer.errors import InputError
-from gminer.files import replacing
 from gminer.tables.formulas import guarded
+from gminer.tables.lines import plain_name, writing
+from gminer.tables.typed import decoded
 
 PARQUET_ENDINGS = (".parquet", ".pq")
-OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".json", ".jsonl", ".feather", ".arrow", ".zip")
+OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".json", ".jsonl", ".feather", ".arrow")
+ARCHIVES = (".zip", ".tar", ".tgz", ".7z", ".rar")
 
 
 def write_table(batches: Iterable[pa.RecordBatch], schema: pa.Schema, path: Path) -> int:
     """Write `batches` to `path`, whole or not at all, and return the number of rows."""
     path = Path(path)
     check_ending(path)
-    as_parquet = path.suffix.lower() in PARQUET_ENDINGS
+    ending = plain_name(path).suffix.lower()
+    as_parquet = ending in PARQUET_ENDINGS
     if not as_parquet:
         _require_flat(schema, path)
-    open_writer = pa.parquet.ParquetWriter if as_parquet else _csv_writer
     rows = 0
-    with replacing(path) as draft, open_writer(draft, schema) as writer:
+    with writing(path) as file, _writer(file, schema, ending) as writer:
         for batch in batches:
             writer.write_batch(batch if as_parquet else _without_formulas(batch))
             rows += batch.num_rows
@@ -37,8 +39,8 @@ def write_table(batches: Iterable[pa.RecordBatch], schema: pa.Schema, path: Path
 
 
 def check_ending(path: Path) -> None:
-    if path.suffix.lower() in OTHER_FORMATS:
-        raise InputError(f"{path}: can't write {path.suffix}. End the name in .csv or .parquet.")
+    if (ending := plain_name(path).suffix).lower() in (*OTHER_FORMATS, *ARCHIVES):
+        raise InputError(f"{path}: can't write {ending}. End the name in .csv or .parquet.")
 
 
 def _require_flat(schema: pa.Schema, path: Path) -> None:
@@ -50,15 +52,12 @@ def _require_flat(schema: pa.Schema, path: Path) -> None:
             )
 
 
-@contextmanager
-def _csv_writer(path: Path, schema: pa.Schema) -> Iterator[pa.csv.CSVWriter]:
-    options = pa.csv.WriteOptions(delimiter="\t" if ".tsv" in path.suffixes[-2:] else ",")
+def _writer(file: Any, schema: pa.Schema, ending: str) -> Any:
+    if ending in PARQUET_ENDINGS:
+        return pa.parquet.ParquetWriter(file, schema)
+    options = pa.csv.WriteOptions(delimiter="\t" if ending == ".tsv" else ",")
     header = _without_formulas(pa.RecordBatch.from_pylist([], schema)).schema
-    with (
-        pa.output_stream(str(path), compression="detect") as stream,
-        pa.csv.CSVWriter(stream, header, write_options=options) as writer,
-    ):
-        yield writer
+    return pa.csv.CSVWriter(file, header, write_options=options)
 
 
 def _without_formulas(batch: pa.RecordBatch) -> pa.RecordBatch:
@@ -67,8 +66,7 @@ def _without_formulas(batch: pa.RecordBatch) -> pa.RecordBatch:
 
 
 def _inert(column: pa.Array) -> pa.Array:
-    if pa.types.is_dictionary(column.type):
-        column = column.dictionary_decode()
+    column = decoded(column)
     if not any(word in str(column.type) for word in ("string", "binary")):
         return column
     return guarded(column.cast(pa.string()))

@@ -1,36 +1,40 @@
-"""Texts that no reader could tell apart, which must not become two ids or two labels.
+"""What a text stands for: the same id in another encoding, or no value at all.
 
 An accent may be one character or two, and a space may be a no-break one. Such texts are compared
 as equal, but one of the user's own spellings is kept, so that results still join with their data.
 """
 
-import unicodedata
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gminer.tables.arrays import positions_in, take, texts, to_arrow, to_numpy
+from gminer.tables.arrays import among, positions_in, take, to_numpy
+
+MISSING = frozenset({"", "-", ".", "?", "\\n", "na", "n/a", "#n/a", "nan", "nat", "none", "null"})
+
+
+def is_missing(values: pa.Array) -> np.ndarray:
+    """Flag the cells that stand for no number or date. As ids and labels they are plain text."""
+    return among(pc.ascii_lower(values), MISSING)
 
 
 def first_spellings(values: pa.Array) -> np.ndarray:
     """For each of these distinct values, return the position of the first that reads the same."""
-    comparable = _comparable(values)
+    comparable = as_seen(values)
     return np.arange(len(values)) if comparable is values else positions_in(comparable, comparable)
 
 
 def respelled(values: pa.Array, known: pa.Array) -> pa.Array:
     """Spell each value as `known` does, or else as the first value that reads the same."""
     both = pa.concat_arrays([known, values])
-    comparable = _comparable(both)
+    comparable = as_seen(both)
     if comparable is both:
         return values
     return take(both, positions_in(comparable[len(known) :], comparable))
 
 
-def _comparable(values: pa.Array) -> pa.Array:
-    """Return `values` itself if each has its usual spelling already."""
-    odd = to_arrow(~to_numpy(pc.string_is_ascii(values)))
-    written = values.filter(odd).to_pylist()
-    usual = [unicodedata.normalize("NFC", value).replace("\xa0", " ") for value in written]
-    return values if usual == written else pc.replace_with_mask(values, odd, texts(usual))
+def as_seen(values: pa.Array) -> pa.Array:
+    """Spell alike what no reader can tell apart. Plain ASCII is returned as it is."""
+    if to_numpy(pc.string_is_ascii(values)).all():
+        return values
+    return pc.replace_substring_regex(pc.utf8_normalize(values, "NFD"), r"\p{Zs}", " ")
