@@ -2,17 +2,26 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import pickle
+import re
+import sys
+import uuid
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event
+from numba.core import event, serialize
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 from numba.extending import intrinsic
+
+from gminer.clock import clock
 
 __all__ = [
     "brief",
@@ -36,11 +45,7 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: F) -> F:
-    """Compile a function that Python calls. It releases the GIL, and is cached on disk.
-
-    Kernels belong in a `kernels` package, whose sources together name the cache folder: numba
-    alone would keep a stale kernel when a function that it calls changes in another file.
-    """
+    """Compile a function that Python calls. It releases the GIL, and is cached on disk."""
     return _cached(function, _OPTIONS)
 
 
@@ -50,15 +55,9 @@ def brief(function: F) -> F:
 
 
 def _cached(function: F, options: dict[str, Any]) -> F:
-    theirs = numba.config.CACHE_DIR
-    package = Path(function.__code__.co_filename).parent
-    numba.config.CACHE_DIR = str(_cache_root(theirs) / _digest(package))
-    try:
-        return cast(F, numba.njit(cache=True, **options)(function))
-    except RuntimeError:  # no folder is writable, so every run compiles
-        return cast(F, numba.njit(**options)(function))
-    finally:
-        numba.config.CACHE_DIR = theirs
+    compiled: Any = numba.njit(**options)(function)
+    compiled._cache = _Cache(function)
+    return compiled
 
 
 def inner(function: F) -> F:
@@ -73,27 +72,93 @@ def count_bits(context: Any, word: Any) -> Any:
     return numba.int64(word), lambda context, builder, signature, args: builder.ctpop(args[0])
 
 
-@contextmanager
-def on_compile(callback: Callable[[], None]) -> Iterator[None]:
+def on_compile(callback: Callable[[], None]) -> AbstractContextManager[None]:
     """Call `callback` whenever a kernel has to be compiled, and not when the cache has it."""
-
-    class Listener(event.Listener):
-        def on_start(self, _: Any) -> None:
-            callback()
-
-        def on_end(self, _: Any) -> None:
-            pass
-
-    with event.install_listener("numba:compile", Listener()):
-        yield
+    return event.install_listener("numba:compile", _Listener(callback, lambda: None))
 
 
-def _cache_root(numba_cache: str) -> Path:
-    home = os.path.expanduser("~/.cache")  # noqa: PTH111 (Path.home raises where there is none)
-    return Path(numba_cache or os.environ.get("XDG_CACHE_HOME") or home) / "gminer"
+@dataclass
+class _Listener(event.Listener):
+    at_start: Callable[[], None]
+    at_end: Callable[[], None]
+
+    def on_start(self, _: Any) -> None:
+        self.at_start()
+
+    def on_end(self, _: Any) -> None:
+        self.at_end()
+
+
+event.register("numba:compiler_lock", _Listener(clock.pause, clock.resume))
+
+
+class _Cache(NullCache):
+    """One file for each compiled form of a kernel, named by all that the machine code depends on.
+
+    numba's own cache keeps a kernel when a function that it calls changes in another file, fails
+    on a damaged file, and has an index that two processes can leave pointing at the wrong code.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        file = Path(function.__code__.co_filename)
+        root = file.parents[function.__module__.count(".")]
+        self.name = f"{function.__module__}.{function.__name__}"
+        self.sources = sorted(map(_digest, _imported(file, root, {Path(__file__)})))
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        with suppress(OSError):
+            data = self._path(signature, context).read_bytes()
+            check, code = data[:32], data[32:]
+            if check == hashlib.sha256(code).digest():
+                return CompileResult._rebuild(context, *pickle.loads(code))
+        return None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        if result.library.has_dynamic_globals:  # addresses that hold in this process alone
+            return
+        code = serialize.dumps(result._reduce())
+        path = self._path(signature, result.target_context)
+        draft = path.with_suffix(f".{uuid.uuid4().hex}")
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                draft.write_bytes(hashlib.sha256(code).digest() + code)
+                draft.replace(path)
+            finally:
+                draft.unlink(missing_ok=True)
+
+    def _path(self, signature: Any, context: Any) -> Path:
+        cpu = context.codegen().magic_tuple()
+        tools = sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK
+        key = hashlib.sha256(repr((self.sources, signature, cpu, tools)).encode()).hexdigest()
+        home = os.path.expanduser("~/.cache")  # noqa: PTH111 (Path.home raises where there is none)
+        folder = numba.config.CACHE_DIR or os.environ.get("XDG_CACHE_HOME") or home
+        return Path(folder, "gminer", f"{self.name}-{key[:24]}.kernel")
+
+
+def _imported(file: Path, root: Path, found: set[Path]) -> set[Path]:
+    """Add a source file to `found`, with all under `root` that it imports, directly or not."""
+    if file not in found:
+        found.add(file)
+        for other in _imports(file, root):
+            _imported(other, root, found)
+    return found
 
 
 @cache
-def _digest(package: Path) -> str:
-    sources = [Path(__file__), *sorted(package.glob("*.py"))]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
+def _imports(file: Path, root: Path) -> list[Path]:
+    """A name that is imported from a package may be any of its modules."""
+    package = file.relative_to(root).parts[0]
+    names = re.findall(rf"^(?:from|import) ({package}\b[\w.]*)", file.read_text("utf-8"), re.M)
+    places = [root.joinpath(*name.split(".")) for name in names]
+    return [
+        source
+        for place in places
+        for source in (place.glob("*.py") if place.is_dir() else [place.with_suffix(".py")])
+    ]
+
+
+@cache
+def _digest(file: Path) -> bytes:
+    return hashlib.sha256(file.read_bytes()).digest()

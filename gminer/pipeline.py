@@ -11,10 +11,10 @@ from gminer.graph.model import Graph
 from gminer.measures.bounds import Goal
 from gminer.measures.registry import population
 from gminer.mining import selection
-from gminer.mining.levelwise import Found, Halt, LevelWise
+from gminer.mining.levelwise import Found, LevelWise
 from gminer.mining.limits import Limits
 from gminer.mining.top import top
-from gminer.results import Row, Summary
+from gminer.results import Halt, Reason, Row, Summary
 from gminer.runtime.executor import Executor
 
 
@@ -25,18 +25,20 @@ class Run:
         self.graph, self.options = graph, options
         self.summary = Summary(options.threshold(population(graph, options)[0]))
         self.limits = Limits(graph, options, self.summary.threshold)
+        self._ending: Reason | None = None
 
     def rows(self, executor: Executor) -> Generator[Row, None, None]:
         began = time.perf_counter()
-        self.summary.stopped = "interrupted"  # until the stages end of their own accord
+        self.summary.stopped = Reason.INTERRUPTED  # until the stages end of their own accord
         with closing(executor):
             try:
                 rows = self._rows(executor)
                 for row in self._tested(rows, executor) if self.options.significance else rows:
                     self.summary.rows += 1
                     yield row
+                self.summary.stopped = self._ending
             except OutOfTime:
-                self.summary.stopped = "time limit"
+                self.summary.stopped = Reason.TIME_LIMIT
             finally:
                 self.summary.seconds = time.perf_counter() - began
 
@@ -45,9 +47,11 @@ class Run:
             with plain_interrupts():
                 for candidate, verdict in self._selected(executor):
                     yield Row.of_form(candidate.pattern, self.options.measure, verdict)
-            self.summary.finish("tau" if self.options.precision == "capped" else "undecided")
+            if self.summary.undecided:
+                is_capped = self.options.precision == "capped"
+                self._ending = Reason.TAU if is_capped else Reason.UNDECIDED
         except Halt as halt:
-            self.summary.stopped = halt.args[0]
+            self._ending = halt.reason
 
     def _selected(self, executor: Executor) -> Iterator[Found]:
         options = self.options
@@ -71,9 +75,7 @@ class Run:
         waiting: list[Row] = []
         try:
             waiting += rows
-            stopped, self.summary.stopped = self.summary.stopped, "interrupted"
             tests = significance(waiting, executor, self.summary.nulls)
-            self.summary.stopped = stopped
         except (KeyboardInterrupt, OutOfTime):
             yield from waiting
             raise

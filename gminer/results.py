@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pyarrow as pa
@@ -117,6 +118,30 @@ def to_table(rows: Iterable[Row]) -> pa.Table:
     return pa.Table.from_pylist(records, SCHEMA)
 
 
+class Reason(StrEnum):
+    """Why patterns may be missing from a run. The texts are those of `run.json`."""
+
+    BUDGET = "budget"
+    LOW_THRESHOLD = "low threshold"
+    PATTERN_SIZE = "pattern size"
+    UNDECIDED = "undecided"
+    TAU = "tau"
+    TIME_LIMIT = "time limit"
+    INTERRUPTED = "interrupted"
+    UNFINISHED = "unfinished"  # it is still going, or was killed
+
+
+BUILT_IN = Reason.BUDGET, Reason.LOW_THRESHOLD  # any limit of the user's lifts these
+FROM_OUTSIDE = Reason.TIME_LIMIT, Reason.INTERRUPTED
+
+
+class Halt(Exception):
+    """A stage ends the run early. The pipeline, which alone sets `stopped`, notes the reason."""
+
+    def __init__(self, reason: Reason) -> None:
+        self.reason = reason
+
+
 @dataclass
 class Tally:
     """The work on the patterns of one size."""
@@ -152,7 +177,7 @@ class Progress:
 @dataclass
 class Summary:
     threshold: float
-    stopped: str | None = "not started"  # why patterns may be missing, or None
+    stopped: Reason | None = Reason.UNFINISHED
     complete_to: int = 0  # the levels that have been finished
     rows: int = 0
     undecided: int = 0  # candidates whose bounds stayed on both sides of the threshold
@@ -210,9 +235,6 @@ class Summary:
 
     def reach(self, level: int) -> None:
         self.complete_to = min(level, self.last_decided)
-
-    def finish(self, why_undecided: str) -> None:
-        self.stopped = why_undecided if self.undecided else None
 
     def steps_of_a_tree(self, level: int) -> float:
         trees = self.sizes.get((level, level - 1), Tally())

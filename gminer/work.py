@@ -1,10 +1,11 @@
 """Counted work. Budgets are counted, never timed, so that a run stops at the same place twice."""
 
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
+
+from gminer.clock import clock
 
 UNLIMITED = 1 << 62
 STEPS_PER_SECOND = 200_000_000  # roughly, on one core: the scale that all work is counted on
@@ -67,8 +68,8 @@ class Meter:
     @contextmanager
     def solving(self) -> Iterator[None]:
         """Time a solver, for the table that sets solving beside matching."""
-        began = time.perf_counter()
+        began = clock.now()
         try:
             yield
         finally:
-            self.solving_seconds += time.perf_counter() - began
+            self.solving_seconds += clock.now() - began

@@ -21,7 +21,7 @@ from gminer.graph.load import load_graph
 from gminer.matching.index import Index
 from gminer.pipeline import Run
 from gminer.report.progress import Terminal, mining_status
-from gminer.results import Row, Summary, to_table
+from gminer.results import BUILT_IN, Row, Summary, to_table
 from gminer.runtime.executor import Executor
 from gminer.store.description import Description
 from gminer.store.folder import Folder, check_folder
@@ -46,7 +46,7 @@ class Mining:
         source = self.options.graph if graph is None else graph
         self.graph = load_graph(source, narrow(self.options, GraphOptions), labels)
         run = Run(self.graph, self.options)
-        self.summary = run.summary
+        self.summary, self._known = run.summary, 0
         with ExitStack() as stack:
             self._executor = executor_class(Index.of(self.graph), self.options, deadline)
             stack.callback(self._executor.close)
@@ -66,7 +66,7 @@ class Mining:
     @property
     def reused(self) -> int:
         """How many tasks were not done again, as an earlier run had left their results in `out`."""
-        return 0 if self._executor.journal is None else self._executor.journal.reused
+        return self._executor.reused
 
     def close(self) -> None:
         """Stop the run, and keep what is finished."""
@@ -80,7 +80,8 @@ class Mining:
         folder = stack.enter_context(closing(Folder(path, description, self.options.overwrite)))
         if description.subject is not None:
             with folder.writing():
-                self._executor.journal = Journal(folder.journal, description.subject)
+                self._executor.memory = journal = Journal(folder.journal, description.subject)
+            self._known = len(journal)
         return folder
 
     def _saved(
@@ -88,8 +89,8 @@ class Mining:
     ) -> Generator[Row, None, None]:
         from gminer.report.html import write_report
 
-        if journal := self._executor.journal:
-            log.warning(f"Resuming: {folder.path} holds {counted(len(journal), 'finished task')}.")
+        if self._known:
+            log.warning(f"Resuming: {folder.path} holds {counted(self._known, 'finished task')}.")
         with closing(folder):
             try:
                 yield from folder.saving(rows, self.summary)
@@ -121,7 +122,7 @@ class Result(Sequence[Row]):
     def __init__(self, rows: list[Row], summary: Summary) -> None:
         self._rows, self.summary = rows, summary
         self.threshold, self.levels = summary.threshold, summary.levels
-        self.complete, self.stopped = summary.complete, summary.stopped
+        self.complete, self.stopped = summary.complete, summary.stopped and summary.stopped.value
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -163,7 +164,7 @@ def mine(
         with shown:
             result = Result(list(mining), mining.summary)
     if not result.complete:
-        is_built_in = result.stopped in ("budget", "low threshold")
+        is_built_in = mining.summary.stopped in BUILT_IN
         cure = " max_vertices lifts built-in limits." if is_built_in else ""
         warnings.warn(
             f"The run is not complete ({result.stopped}).{cure}",

@@ -16,6 +16,7 @@ from gminer.errors import OutOfTime
 if TYPE_CHECKING:
     from gminer.api.mine import Mining
     from gminer.report.progress import Terminal
+    from gminer.results import Reason
 
 
 @click.command()
@@ -59,7 +60,7 @@ def mine(graph: str | None, config: str | None, **options: Any) -> None:
         _sum_up(mining, terminal, top.flush())
         raise
     _sum_up(mining, terminal, top.flush())
-    if mining.summary.stopped == "time limit":
+    if mining.summary.stopped == Reason.TIME_LIMIT:
         raise OutOfTime
 
 

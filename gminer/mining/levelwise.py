@@ -13,14 +13,10 @@ from gminer.mining.nearest import Nearest
 from gminer.patterns.arms import Alphabet
 from gminer.patterns.candidates import Candidate, CandidateGenerator, Wave
 from gminer.patterns.pattern import Pattern
-from gminer.results import Summary
+from gminer.results import Halt, Reason, Summary
 from gminer.runtime.executor import Executor
 
 LEVELS_ALWAYS_BEGUN = 3  # smaller patterns say too little about what larger ones will cost
-
-
-class Halt(Exception):
-    """A built-in limit ends the run. The argument is the reason."""
 
 
 class Found(NamedTuple):
@@ -65,7 +61,8 @@ class LevelWise:
             its_goal = goal if reports(candidate.pattern) else goal.verdict_only()
             return self.domains.task(candidate, its_goal, self.most_steps)
 
-        for candidate, (verdict, cost) in self.executor.map(tasks.match_and_measure, wave, task_of):
+        measured = self.executor.map(tasks.match_and_measure, wave, task_of, tasks.STEP_LIMIT)
+        for candidate, (verdict, cost) in measured:
             self._spend(cost, candidate.steps)
             self.summary.count(verdict)
             if verdict.extend:
@@ -85,6 +82,7 @@ class LevelWise:
             tasks.match_and_measure,
             loose,
             lambda found: self.domains.task(found.candidate, goal, self.most_steps),
+            tasks.STEP_LIMIT,
         ):
             self._spend(cost)
             old, new = found.verdict.bounds, verdict.bounds
@@ -107,7 +105,7 @@ class LevelWise:
         if trees.n_vertices > max(LEVELS_ALWAYS_BEGUN, self.limits.min_vertices):
             forecast = trees.expected * self.summary.steps_of_a_tree(trees.n_vertices - 1)
             if self.summary.steps + forecast > self.limits.budget:
-                raise Halt("budget")
+                raise Halt(Reason.BUDGET)
 
     def _admits(self, pattern: Pattern) -> bool:
         self.executor.check()  # many tries in a row may give no candidate
@@ -116,4 +114,4 @@ class LevelWise:
     def _spend(self, cost: tasks.Cost, steps_of_making: int = 0) -> None:
         self.summary.spend(cost.steps + steps_of_making, *cost[1:])
         if cost.steps > self.most_steps or self.summary.steps > self.limits.budget:
-            raise Halt("budget")
+            raise Halt(Reason.BUDGET)

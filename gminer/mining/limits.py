@@ -5,6 +5,7 @@ from gminer.errors import InputError
 from gminer.graph.model import Graph
 from gminer.mining.label_filter import LabelFilter
 from gminer.patterns.pattern import MAX_VERTICES, Pattern
+from gminer.results import Reason
 from gminer.work import STEPS_PER_SECOND, UNLIMITED
 
 BUILT_IN_BUDGET = 45 * STEPS_PER_SECOND  # half a minute on two cores that are mostly busy
@@ -23,10 +24,10 @@ class Limits:
         self.max_vertices = most if isinstance(most, int) else UNLIMITED
         self.max_edges = UNLIMITED if options.max_edges is None else options.max_edges
         self.budget = UNLIMITED if options.has_limit else BUILT_IN_BUDGET
-        self.last_level, self.last_level_reason = MAX_VERTICES, "pattern size"
+        self.last_level, self.last_level_reason = MAX_VERTICES, Reason.PATTERN_SIZE
         if threshold <= 1 and not options.has_limit and not options.top:
             self.last_level = max(VERTICES_IF_ALL_IS_FREQUENT, self.min_vertices)
-            self.last_level_reason = "low threshold"
+            self.last_level_reason = Reason.LOW_THRESHOLD
 
     def admits_size(self, n_vertices: int, n_edges: int) -> bool:
         """Whether patterns of this size are reported, or lead to some that are."""

@@ -3,19 +3,19 @@
 So neither the number of threads nor their timing can change a result.
 """
 
-import time
 from typing import NamedTuple
 
 import numpy as np
 
+from gminer.clock import clock
 from gminer.matching import roles
 from gminer.matching.kernels.adjacency import inherit
 from gminer.matching.matcher import Matcher
 from gminer.measures.bounds import Goal
 from gminer.measures.registry import Verdict, judge
 from gminer.patterns.pattern import Pattern
-from gminer.runtime.executor import Context
-from gminer.work import Meter
+from gminer.runtime.executor import Context, Limit
+from gminer.work import UNLIMITED, Meter
 
 STEPS_OF_A_TASK = 40_000  # making a candidate and calling the kernels
 
@@ -33,16 +33,24 @@ class Cost(NamedTuple):
     solving_seconds: float
 
 
+# Lifting the built-in budget must not void the journal's results. Optional work may take as little
+# as a quarter of the steps that are left, so a limit is felt well before it is reached.
+STEP_LIMIT = Limit(
+    lifted=lambda task: task._replace(most_steps=UNLIMITED),
+    was_felt=lambda task, result: 4 * result[1].steps >= task.most_steps,
+)
+
+
 def match_and_measure(context: Context, task: Task) -> tuple[Verdict, Cost]:
     """If the work ran out, the cost exceeds `most_steps`."""
-    began, meter = time.perf_counter(), Meter(context.stop, task.most_steps)
+    began, meter = clock.now(), Meter(context.stop, task.most_steps)
     verdict = judge(_matcher(context, task, meter), context.options, task.goal)
     return verdict, _cost(meter, began)
 
 
 def narrow(context: Context, task: Task) -> tuple[np.ndarray, Cost]:
     """Return the domains that a pattern hands down to its children."""
-    began, meter = time.perf_counter(), Meter(context.stop)
+    began, meter = clock.now(), Meter(context.stop)
     matcher = _matcher(context, task, meter)
     with meter.at_most(task.most_steps):
         roles.narrow(matcher)
@@ -57,5 +65,5 @@ def _matcher(context: Context, task: Task, meter: Meter) -> Matcher:
 
 
 def _cost(meter: Meter, began: float) -> Cost:
-    matching_seconds = time.perf_counter() - began - meter.solving_seconds
+    matching_seconds = clock.now() - began - meter.solving_seconds
     return Cost(meter.steps + STEPS_OF_A_TASK, matching_seconds, meter.solving_seconds)

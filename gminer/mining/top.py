@@ -12,9 +12,9 @@ from itertools import chain
 from gminer.errors import OutOfTime, plain_interrupts
 from gminer.measures.bounds import EXACT, Goal
 from gminer.measures.registry import population
-from gminer.mining.levelwise import Found, Halt, LevelWise
+from gminer.mining.levelwise import Found, LevelWise
 from gminer.mining.limits import Limits
-from gminer.results import Summary
+from gminer.results import Halt, Summary
 from gminer.runtime.executor import Executor
 
 FLOOR_FALLS_BY = 2

@@ -14,6 +14,7 @@ from gminer.files import replacing
 from gminer.graph.model import Graph
 from gminer.report.gallery import Gallery
 from gminer.report.overview import overview
+from gminer.results import FROM_OUTSIDE
 from gminer.store import examples
 from gminer.store.examples import Examples
 from gminer.store.folder import checksum
@@ -43,7 +44,7 @@ def write_report(folder: Path, graph: Graph | None = None) -> Path:
     With the graph, example occurrences are sought and stored. Without it, stored ones are used.
     """
     saved = Saved(folder)
-    in_haste = graph is not None and saved.facts.stopped in ("interrupted", "time limit")
+    in_haste = graph is not None and saved.facts.stopped in FROM_OUTSIDE
     if in_haste and not examples.can_search_at_once():
         graph = None
     return write_page(saved, graph, IN_HASTE if in_haste else AFTER_A_RUN)

@@ -7,16 +7,17 @@ from gminer.config.model import settings_of
 from gminer.config.search import MineOptions
 from gminer.report.progress import duration
 from gminer.report.terminal import NAMES, REASONS, WHY_FRACTIONS, number
+from gminer.results import FROM_OUTSIDE, Reason
 from gminer.store.saved import RunFacts, Saved
 from gminer.text import counted
 
 # A report is passed around, so it names files but no folders, and no addresses.
 UNSHOWN = ("graph", "out", "overwrite", "json", "jobs", "scheduler")
-UNDECIDED = {
-    "undecided": "For some patterns a solver met its limit, with bounds on both sides of the "
+UNDECIDED: dict[str, str] = {
+    Reason.UNDECIDED: "For some patterns a solver met its limit, with bounds on both sides of the "
     "threshold. They are marked undecided.",
-    "tau": "Some patterns hit τ and stayed below the threshold, so they and what grows from them "
-    "may be missing.",
+    Reason.TAU: "Some patterns hit τ and stayed below the threshold, so they and what grows from "
+    "them may be missing.",
 }
 
 
@@ -67,7 +68,7 @@ def why_incomplete(facts: RunFacts) -> str:
     if facts.stopped in UNDECIDED:
         return UNDECIDED[facts.stopped]
     reason = REASONS.get(facts.stopped or "", f"Stopped: {facts.stopped}.")
-    if facts.options.get("significance") and facts.stopped in ("interrupted", "time limit"):
+    if facts.options.get("significance") and facts.stopped in FROM_OUTSIDE:
         reason += " The tests of significance were not finished."
     if not facts.complete_to:
         return f"{reason} Patterns of any size may be missing."

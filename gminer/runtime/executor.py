@@ -7,15 +7,12 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from gminer.config.search import SearchOptions
 from gminer.errors import OutOfTime
 from gminer.matching.index import Index
 from gminer.work import Stop
-
-if TYPE_CHECKING:
-    from gminer.store.journal import Journal
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -39,13 +36,31 @@ class Context:
 Work = Callable[[Context, Any], Any]
 
 
+class Memory(Protocol):
+    """Where finished tasks are kept, so that none is done twice."""
+
+    def key(self, function: Work, task: Any) -> bytes: ...
+    def recall(self, function: Work, key: bytes) -> Iterator[Any]: ...
+    def record(self, finished: Iterable[tuple[bytes, Any]]) -> None: ...
+
+
+class Limit(NamedTuple):
+    """A limit that tasks carry. A result that did not feel it is that of the task without it."""
+
+    lifted: Callable[[Any], Any] = lambda task: task
+    was_felt: Callable[[Any, Any], bool] = lambda task, result: False
+
+
+NO_LIMIT = Limit()
+
+
 @dataclass(slots=True)
 class _Slot:
     """An item's place in the order of results."""
 
     item: Any
     task: Any
-    key: bytes | None = None  # its name in the journal
+    key: bytes = b""  # its name in the memory, with its limit lifted
     done: bool = False
     result: Any = None
 
@@ -57,7 +72,8 @@ class Executor:
 
     def __init__(self, index: Index, options: SearchOptions, deadline: float = math.inf) -> None:
         self.deadline = deadline
-        self.journal: Journal | None = None  # if it is set, no task that it holds is done again
+        self.memory: Memory | None = None
+        self.reused = 0  # results that the memory had
         self.context = Context(index, options, Stop())
         self.jobs = options.jobs or _cores()
         # Even one job gets a thread: Ctrl-C would have to wait for a kernel on the main one.
@@ -80,12 +96,13 @@ class Executor:
         function: Callable[[Context, Any], Result],
         items: Iterable[Item],
         task_of: Callable[[Item], Any],
+        limit: Limit = NO_LIMIT,
     ) -> Iterator[tuple[Item, Result]]:
         """Yield each item with `function(context, task_of(item))`. Items are drawn as needed.
 
-        A result goes to the journal when it is finished, not when its turn comes.
+        A result goes to the memory when it is finished, not when its turn comes.
         """
-        slots = (self._slot(function, item, task_of(item)) for item in items)
+        slots = (self._slot(function, item, task_of(item), limit) for item in items)
         queue: deque[_Slot] = deque()
         unsent: deque[_Slot] = deque()
         running: dict[Future, list[_Slot]] = {}
@@ -111,7 +128,7 @@ class Executor:
             for future in wait(running, patience, FIRST_COMPLETED).done if running else ():
                 batch = running.pop(future)
                 results, seconds = self._collect(future)
-                self._finish(batch[: len(results)], results)
+                self._finish(function, batch[: len(results)], results, limit)
                 unsent.extendleft(reversed(batch[len(results) :]))
                 fitting = int(len(results) * self.seconds_of_a_batch / max(seconds, 1e-6))
                 size = max(1, min(fitting, 2 * size, LARGEST_BATCH))
@@ -119,21 +136,28 @@ class Executor:
                 slot = queue.popleft()
                 yield slot.item, slot.result
 
-    def _slot(self, function: Work, item: Any, task: Any) -> _Slot:
-        if self.journal is None:
+    def _slot(self, function: Work, item: Any, task: Any, limit: Limit) -> _Slot:
+        if self.memory is None:
             return _Slot(item, task)
-        key = self.journal.key(function, task)
-        for result in self.journal.recall(function, task, key):
-            return _Slot(item, None, done=True, result=result)
-        return _Slot(item, task, key)
+        key = self.memory.key(function, limit.lifted(task))
+        known = [r for r in self.memory.recall(function, key) if not limit.was_felt(task, r)]
+        if not known and limit is not NO_LIMIT:
+            known += self.memory.recall(function, self.memory.key(function, task))
+        if not known:
+            return _Slot(item, task, key)
+        self.reused += 1
+        return _Slot(item, None, done=True, result=known[0])
 
-    def _finish(self, slots: list[_Slot], results: list[Any]) -> None:
-        if self.journal is not None:
-            self.journal.record(
-                (slot.key, slot.task, result) for slot, result in zip(slots, results, strict=True)
-            )
+    def _finish(self, function: Work, slots: list[_Slot], results: list[Any], limit: Limit) -> None:
+        finished = []
         for slot, result in zip(slots, results, strict=True):
+            if self.memory is not None:
+                is_limited = limit.was_felt(slot.task, result)
+                key = self.memory.key(function, slot.task) if is_limited else slot.key
+                finished.append((key, result))
             slot.task, slot.done, slot.result = None, True, result
+        if self.memory is not None:
+            self.memory.record(finished)
 
     def check(self) -> None:
         """Raise whatever ends the run from outside."""

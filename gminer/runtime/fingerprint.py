@@ -5,18 +5,18 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-import gminer
+from gminer.version import __version__
 
-ENGINE = ("lp", "matching", "measures", "mining", "patterns", "runtime")
+ENGINE = ("counting", "lp", "matching", "measures", "mining", "patterns", "runtime", "significance")
 LIBRARIES = ("igraph", "mip", "numba", "numpy")
 
 
 @cache
 def engine_fingerprint() -> str:
     """A digest of the version, the engine's sources and the libraries that it computes with."""
-    root = Path(gminer.__file__).parent
+    root = Path(__file__).parents[1]
     sources = [*root.glob("*.py"), *(p for name in ENGINE for p in (root / name).rglob("*.py"))]
-    digest = hashlib.sha256(" ".join([gminer.__version__, *map(version, LIBRARIES)]).encode())
+    digest = hashlib.sha256(" ".join([__version__, *map(version, LIBRARIES)]).encode())
     for path in sorted(sources):
         digest.update(path.read_text("utf-8").encode())
     return digest.hexdigest()

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 
 from gminer.errors import GminerError, InputError
 from gminer.files import JOURNAL, PARTIAL, PATTERNS, RUN
-from gminer.results import Row, Summary, to_table
+from gminer.results import Reason, Row, Summary, to_table
 from gminer.store.description import FORMAT, Description, checksum
 
 __all__ = ["FORMAT", "JOURNAL", "PATTERNS", "RUN", "Folder", "check_folder", "checksum", "read_run"]
@@ -109,7 +109,6 @@ class Folder:
                 except (KeyboardInterrupt, GeneratorExit) as interruption:
                     stop = interruption
                     rows.close()
-                    summary.stopped = summary.stopped or "interrupted"
                 writer.write_table(to_table(waiting))
             self.kept_earlier = not (summary.complete or self._is_progress(draft))
             if not self.kept_earlier:
@@ -134,7 +133,7 @@ class Folder:
         self._remove(*(path.name for path in self.path.iterdir() if _is_draft(path)))
         if not (self.path / PATTERNS).exists():
             self._remove(*DERIVED)
-            self._describe(Summary(self.description.threshold, "unfinished"))
+            self._describe(Summary(self.description.threshold))
 
     def _is_progress(self, draft: Path) -> bool:
         """A run that stops early must not replace rows that it has not yet found again."""
@@ -153,7 +152,7 @@ class Folder:
     def _publish(self, draft: Path, summary: Summary) -> None:
         """A kill between any two of these steps leaves nothing that claims too much."""
         self._remove(*DERIVED)
-        self._describe(summary, complete=False, stopped="unfinished", complete_to=0)
+        self._describe(summary, complete=False, stopped=Reason.UNFINISHED, complete_to=0)
         draft.replace(self.path / PATTERNS)
         self._describe(summary)
         self.published = True

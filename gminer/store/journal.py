@@ -3,7 +3,7 @@
 Tasks are pure, so a result is looked up by a digest of its function and its whole task. The file is
 a heading, then records that are only ever appended:
 
-    size (4 bytes) | CRC-32 of the rest (4) | key (16) | the task's `most_steps` (8) | result
+    size (4 bytes) | CRC-32 of the rest (4) | key (16) | result
 
 A result is MessagePack, read back as the function's return type. Nothing in the file is run or
 imported, and reading ends at the first record that is torn or damaged.
@@ -16,6 +16,7 @@ import struct
 import weakref
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from typing import Any, get_type_hints
 
@@ -27,7 +28,7 @@ from gminer.runtime.executor import Work
 from gminer.runtime.fingerprint import engine_fingerprint
 
 FRAME = struct.Struct("<II")
-ENTRY = struct.Struct("<16sq")
+KEY_BYTES = 16
 MAX_BYTES = 1 << 30  # of a record, or of an array in it
 CODEC = "zstd"
 
@@ -41,7 +42,6 @@ class Journal:
         self._digests: dict[int, bytes] = {}
         self._task_encoder = msgspec.msgpack.Encoder(enc_hook=self._digest, order="deterministic")
         self._result_encoder = msgspec.msgpack.Encoder(enc_hook=_packed)
-        self.reused = 0
         heading = f"gminer journal {engine_fingerprint()} {subject}\n".encode()
         file.seek(0)
         if file.read(len(heading)) == heading:
@@ -55,37 +55,21 @@ class Journal:
         return len(self._places)
 
     def key(self, function: Work, task: Any) -> bytes:
-        """The step limit is left out, as lifting the built-in budget must not void any result."""
-        if hasattr(task, "most_steps"):
-            task = task._replace(most_steps=0)
         named = function.__module__, function.__qualname__, task
-        return hashlib.sha256(self._task_encoder.encode(named)).digest()[:16]
+        return hashlib.sha256(self._task_encoder.encode(named)).digest()[:KEY_BYTES]
 
-    def recall(self, function: Work, task: Any, key: bytes) -> Iterator[Any]:
+    def recall(self, function: Work, key: bytes) -> Iterator[Any]:
         """Yield the task's result if it is known."""
-        if key not in self._places:
-            return
-        self._file.seek(self._places[key])
-        record = _read_record(self._file)
-        try:
-            result = _decoder(function).decode(record[ENTRY.size :])
-        except (msgspec.DecodeError, OSError):  # the latter is pyarrow's, for a damaged array
-            return
-        limits = ENTRY.unpack_from(record)[1], _limit(task)
-        # Work that reached neither limit goes the same way under both.
-        if limits[0] == limits[1] or (
-            hasattr(task, "most_steps") and result[1].steps < min(limits)
-        ):
-            self.reused += 1
-            yield result
+        if key in self._places:
+            self._file.seek(self._places[key])
+            record = _read_record(self._file)
+            with suppress(msgspec.DecodeError, OSError):  # pyarrow's, for a damaged array
+                yield _decoder(function).decode(record[KEY_BYTES:])
 
-    def record(self, finished: Iterable[tuple[bytes | None, Any, Any]]) -> None:
-        """Hand (key, task, result)s to the operating system, which keeps them through a kill."""
-        pieces = []
-        for key, task, result in finished:
-            record = ENTRY.pack(key, _limit(task)) + self._result_encoder.encode(result)
-            pieces += [FRAME.pack(len(record), zlib.crc32(record)), record]
-        self._append(b"".join(pieces))
+    def record(self, finished: Iterable[tuple[bytes, Any]]) -> None:
+        """Hand results to the operating system, which keeps them through a kill."""
+        records = (key + self._result_encoder.encode(result) for key, result in finished)
+        self._append(b"".join(FRAME.pack(len(r), zlib.crc32(r)) + r for r in records))
 
     def _append(self, data: bytes) -> None:
         self._file.seek(0, io.SEEK_END)
@@ -97,7 +81,7 @@ class Journal:
         with open(self._file.fileno(), "rb", closefd=False) as buffered:
             buffered.seek(start)
             while record := _read_record(buffered):
-                self._places[ENTRY.unpack_from(record)[0]] = start
+                self._places[record[:KEY_BYTES]] = start
                 start += FRAME.size + len(record)
         return start
 
@@ -111,14 +95,10 @@ class Journal:
         return value.shape, self._digests[id(value)]
 
 
-def _limit(task: Any) -> int:
-    return getattr(task, "most_steps", 0)
-
-
 def _read_record(file: io.FileIO | io.BufferedReader) -> bytes:
     """Return the next record, or nothing if it is not whole."""
     size, check = FRAME.unpack(file.read(FRAME.size).ljust(FRAME.size, b"\0"))
-    record = file.read(size) if ENTRY.size <= size <= MAX_BYTES else b""
+    record = file.read(size) if KEY_BYTES <= size <= MAX_BYTES else b""
     return record if len(record) == size and zlib.crc32(record) == check else b""
 
 

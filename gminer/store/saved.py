@@ -21,7 +21,7 @@ from gminer.errors import InputError
 from gminer.files import PARTIAL, read_text
 from gminer.patterns.notation import from_text
 from gminer.patterns.pattern import Pattern
-from gminer.results import SCHEMA, Row, Significance
+from gminer.results import SCHEMA, Reason, Row, Significance
 from gminer.store.folder import DERIVED, FORMAT, JOURNAL, PATTERNS, RUN, try_lock
 from gminer.tables.arrays import to_numpy
 
@@ -186,7 +186,7 @@ def _read_run(folder: Path) -> dict[str, Any]:
             f"{folder} has format {run['format']}, and this gminer reads up to {FORMAT}. "
             "Upgrade gminer."
         )
-    if run.get("stopped") == "unfinished" or _is_being_written(folder):
+    if run.get("stopped") == Reason.UNFINISHED or _is_being_written(folder):
         raise _unfinished(folder)
     return run
 

@@ -166,7 +166,7 @@ def test_results_behind_a_slow_task_are_saved_before_their_turn(tmp_path):
     with (tmp_path / "journal").open("a+b", buffering=0) as file:
         options = MineOptions(minsup="2", jobs=2)
         executor = Executor(Index.of(GRAPH), options)
-        executor.journal = Watched(file, "squares")
+        executor.memory = Watched(file, "squares")
         assert list(executor.map(square, range(1000), int)) == [(n, n * n) for n in range(1000)]
         assert len(journal.Journal(file, "squares")) == 1000
 
