@@ -16,7 +16,6 @@ from gminer.errors import OutOfTime
 if TYPE_CHECKING:
     from gminer.api.mine import Mining
     from gminer.report.progress import Terminal
-    from gminer.results import Reason
 
 
 @click.command()
@@ -40,6 +39,7 @@ def mine(graph: str | None, config: str | None, **options: Any) -> None:
     from gminer.report.loading import load_summary
     from gminer.report.progress import Terminal, mining_status
     from gminer.report.terminal import TopPatterns, threshold_lines
+    from gminer.results import Reason
 
     mining = iter_mine(graph, config=config, **options)
     is_saved = mining.options.out is not None
