@@ -13,6 +13,7 @@ from gminer.measures.registry import population
 from gminer.mining import selection
 from gminer.mining.levelwise import Found, LevelWise
 from gminer.mining.limits import Limits
+from gminer.mining.nulls import check_model
 from gminer.mining.top import top
 from gminer.results import Halt, Reason, Row, Summary
 from gminer.runtime.executor import Executor
@@ -24,6 +25,7 @@ class Run:
     def __init__(self, graph: Graph, options: MineOptions) -> None:
         self.graph, self.options = graph, options
         self.summary = Summary(options.threshold(population(graph, options)[0]))
+        check_model(graph, options.null)
         self.limits = Limits(graph, options, self.summary.threshold)
         self._ending: Reason | None = None
 
@@ -70,12 +72,16 @@ class Run:
 
     def _tested(self, rows: Iterator[Row], executor: Executor) -> Iterator[Row]:
         """q-values depend on all the rows, so they wait. A stopped run leaves them untested."""
+        from gminer.mining.rivals import Search
         from gminer.mining.significance import significance
 
         waiting: list[Row] = []
         try:
             waiting += rows
-            tests = significance(waiting, executor, self.summary.nulls)
+            if not waiting:
+                return
+            search = Search.like(waiting, self.options, self.summary.threshold, not self._ending)
+            tests = significance(waiting, executor, self.summary.nulls, search)
         except (KeyboardInterrupt, OutOfTime):
             yield from waiting
             raise

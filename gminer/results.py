@@ -19,13 +19,22 @@ if TYPE_CHECKING:
 
 
 class Significance(NamedTuple):
-    """A support against those in rewired graphs. A z-score is None where they don't vary."""
+    """A support, and a count of images, against those in rewirings of the graph.
+
+    A z-score is None where the rewirings don't vary. `p_value` and `q_value` are of the upper tail.
+    """
 
     null_mean: float | None
     z_score: float | None
     p_value: float | None
     q_value: float | None
     count_z_score: float | None
+    p_below: float | None = None
+    count_null_mean: float | None = None
+    count_null_deviation: float | None = None
+    count_p_value: float | None = None
+    count_p_below: float | None = None
+    count_q_value: float | None = None
 
 
 @dataclass(frozen=True)

@@ -73,7 +73,7 @@ class SavedResult(Sequence[Row]):
                 f"{suggest(by, orders)}"
             )
         if by is not None:
-            way = "ascending" if by in ("p_value", "q_value") else "descending"
+            way = "ascending" if by.endswith(("p_value", "p_below", "q_value")) else "descending"
             table = table.take(pc.sort_indices(table, [(by, way), ("support", "descending")]))
         return list(self._saved.rows(table.slice(0, limit)))
 

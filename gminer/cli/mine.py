@@ -44,7 +44,7 @@ def mine(graph: str | None, config: str | None, **options: Any) -> None:
     mining = iter_mine(graph, config=config, **options)
     is_saved = mining.options.out is not None
     terminal = Terminal(outlives_reader=is_saved)
-    top = TopPatterns(ranked=bool(mining.options.top), is_saved=is_saved)
+    top = TopPatterns(bool(mining.options.top), is_saved, mining.options.null)
     terminal.say(*load_summary(mining.graph))
     if not mining.options.top:
         of_what = population(mining.graph, mining.options)

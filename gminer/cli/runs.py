@@ -33,7 +33,7 @@ def runs(folders: tuple[str, ...], check: bool) -> None:
 
 
 def _cells(folder: Path) -> list[str]:
-    from gminer.report.terminal import number
+    from gminer.report.digits import number
     from gminer.store.folder import RUN, read_run
 
     name = printable(folder.resolve().name)

@@ -35,7 +35,9 @@ def show(
       gminer show results pxm4tq2ahc7d > pattern.json
     """
     from gminer.api.results import SavedResult
-    from gminer.report.terminal import level_table, number, pattern_table
+    from gminer.report.digits import number
+    from gminer.report.terminal import level_table, pattern_table
+    from gminer.store.description import null_model
 
     result = SavedResult(folder)
     if pattern_id is not None:
@@ -48,7 +50,7 @@ def show(
     if as_json:
         lines = [json.dumps(row.to_dict()) for row in rows]
     else:
-        lines = [*pattern_table(rows), ""] if rows else []
+        lines = [*pattern_table(rows, null_model(result.run["options"])), ""] if rows else []
         lines += level_table(result.levels)
     if lines:
         click.echo("\n".join(lines))

@@ -9,7 +9,7 @@ import click
 from gminer.cli.options import flags
 from gminer.config.search import SupportOptions
 from gminer.errors import OutOfTime
-from gminer.text import counted
+from gminer.text import counted, printable
 
 if TYPE_CHECKING:
     from gminer.mining.query import Query, Support
@@ -37,7 +37,7 @@ def support(patterns: tuple[str, ...], graph: str | None, **options: Any) -> Non
     from gminer.api.support import Request
     from gminer.report.loading import load_summary
     from gminer.report.progress import Terminal
-    from gminer.report.terminal import WHY_FRACTIONS
+    from gminer.report.terminal import WHY_FRACTIONS, null_line
 
     request = Request(graph, list(patterns), options)
     terminal = Terminal(outlives_reader=request.options.occurrences is not None)
@@ -45,6 +45,8 @@ def support(patterns: tuple[str, ...], graph: str | None, **options: Any) -> Non
     for loaded in request.graphs:
         terminal.say(*load_summary(loaded))
     terminal.say(*(f"Warning: {text}" for text in request.warnings))
+    if request.options.significance and not request.options.json:
+        terminal.result(null_line(request.options.null))
     any_fraction = any_undecided = False
     for query in request.queries:
         try:
@@ -71,7 +73,7 @@ def support(patterns: tuple[str, ...], graph: str | None, **options: Any) -> Non
 
 
 def _status(query: "Query") -> str:
-    from gminer.report.terminal import support_text
+    from gminer.report.digits import support_text
 
     if query.writing:
         return f"Writing the occurrences: {query.writing.rows:,} so far"
@@ -88,7 +90,8 @@ def _status(query: "Query") -> str:
 
 
 def _show(row: "Support", terminal: "Terminal", finished: bool) -> None:
-    from gminer.report.terminal import support_lines
+    from gminer.patterns.notation import to_text
+    from gminer.report.terminal import support_facts
 
     options = row.query.options
     if options.json:
@@ -96,12 +99,13 @@ def _show(row: "Support", terminal: "Terminal", finished: bool) -> None:
         return
     over_tau = finished and options.precision != "decide" and row.bounds.images is None
     no_count = f"more than τ = {options.tau:,}" if over_tau else "not counted"
-    pattern, value, *counts = support_lines(row, f"{no_count} (--count counts them all)")
+    of_support, of_count = support_facts(row, f"{no_count} (--count counts them all)")
     width = max(8, *map(len, row.query.measures))
     # The measures of one pattern stand together.
     is_first, is_last = (not finished or row.measure == row.query.measures[at] for at in (0, -1))
-    cells = (line.split(maxsplit=1) for line in [pattern] * is_first + [value] + counts * is_last)
-    terminal.result(*[""] * is_first, *(f"{head:<{width}} {rest}" for head, rest in cells))
+    pattern = "pattern", printable(to_text(row.pattern))
+    facts = [pattern] * is_first + of_support + of_count * is_last
+    terminal.result(*[""] * is_first, *(f"{head:<{width}} {text}" for head, text in facts))
 
 
 def _write_occurrences(row: "Support", terminal: "Terminal") -> None:

@@ -11,6 +11,11 @@ from gminer.config.model import about
 from gminer.errors import InputError
 
 LabelList = str | tuple[str | int, ...] | None
+NullModel = Literal["kinds", "degrees", "vertex-labels", "edge-labels"]
+NULL_HELP = (
+    "What those rewirings keep: kinds (mutual arcs, sides and how labels mix), only degrees, or "
+    "the structure with vertex-labels or edge-labels shuffled."
+)
 
 SECONDS_OF = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600, "d": 86400}
 _DURATION = re.compile(r"(\d+\.?\d*|\.\d+)\s*(min|[smhd]|$)\s*")
@@ -28,6 +33,7 @@ class SearchOptions(MeasureOptions, frozen=True, kw_only=True):
         int | None,
         about("Test each pattern against N rewirings of the graph.", "N", ge=1, le=10**7),
     ] = None
+    null: Annotated[NullModel, about(NULL_HELP, "MODEL")] = "kinds"
     seed: Annotated[int, about("The seed of those rewirings.", "N", ge=0)] = 0
     json: Annotated[bool, about("Print one JSON object a line, as results are found.")] = False
 

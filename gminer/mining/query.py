@@ -16,6 +16,7 @@ from gminer.matching.matcher import Matcher
 from gminer.matching.wildcards import Subgraphs
 from gminer.measures.bounds import Bounds, Goal
 from gminer.measures.registry import MEASURES, check, measure, names
+from gminer.mining.nulls import check_model
 from gminer.mining.occurrences import Occurrences
 from gminer.patterns.canonical import canonical, count_automorphisms, pattern_id
 from gminer.patterns.pattern import Pattern
@@ -66,6 +67,7 @@ class Query:
         self, index: Index, patterns: list[Pattern], options: SupportOptions, deadline: float
     ) -> None:
         check(index.graph, options)
+        check_model(index.graph, options.null)
         self.deadline = deadline
         self.index, self.patterns, self.options = index, patterns, options
         self.measures = names(options)

@@ -1,97 +1,92 @@
-"""How a pattern's support compares with its support in rewirings of the graph."""
+"""Two tests of each pattern against rewirings of the graph: of its support, and of its count."""
 
+import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from gminer.graph.model import Graph
 from gminer.matching.index import Index
 from gminer.matching.wildcards import Subgraphs
 from gminer.measures.bounds import EXACT, Goal
-from gminer.mining import tasks
-from gminer.mining.kernels.rewire import swap_edges
+from gminer.mining import rivals, tasks
+from gminer.mining.comparison import Comparison
+from gminer.mining.nulls.models import rewiring
 from gminer.patterns.pattern import Pattern
 from gminer.results import Progress, Row, Significance
 from gminer.runtime.executor import Context, Executor
 from gminer.work import UNLIMITED
 
-SWAPS_PER_EDGE = 20
 
+class Trial(NamedTuple):
+    """One rewiring, and what to do in it."""
 
-class Null(NamedTuple):
-    """One rewiring, and what to measure in it."""
-
-    seed: int
+    number: int
     patterns: list[Pattern]
-    precision: str
+    search: rivals.Search | None
 
 
-def significance(rows: Sequence[Row], executor: Executor, progress: Progress) -> list[Significance]:
-    """Test each row against the seeded rewirings that the executor's options ask for."""
-    options = executor.context.options
-    progress.total = options.significance if rows and options.significance else 0
-    seeds = np.random.SeedSequence(options.seed).generate_state(progress.total).tolist()
+class Outcome(NamedTuple):
+    """Each pattern's bounds and images in a rewiring, and the ids that the search chose there."""
+
+    lower: list[float]
+    upper: list[float]
+    images: list[int | None]
+    chosen: list[str]
+
+
+def significance(
+    rows: Sequence[Row], executor: Executor, progress: Progress, search: rivals.Search | None = None
+) -> list[Significance]:
+    """Test rows as the executor's options ask. `search` is what chose them, if the user did not."""
+    progress.total = executor.context.options.significance or 0
     patterns = [row.pattern for row in rows]
-    precision = "auto" if options.precision == "decide" else options.precision
-    observed = np.array([(row.support, row.images) for row in rows], float).reshape(-1, 2)
-    as_high = np.zeros(len(rows))
-    excess, squares = np.zeros((2, len(rows), 2))  # over the observed support and count
-    for _, found in executor.map(
-        measure_in_null, seeds, lambda seed: Null(seed, patterns, precision)
+    lower = np.array([row.support for row in rows])
+    upper = np.array([math.inf if row.upper is None else row.upper for row in rows])
+    images = np.array([row.images for row in rows], float)
+    supports, counts = Comparison(lower, upper, EXACT), Comparison(images, images)
+    times_chosen: Counter[str] = Counter()
+    for _, outcome in executor.map(
+        try_rewiring, range(progress.total), lambda number: Trial(number, patterns, search)
     ):
-        lower, upper, images = np.array(found, float).T
-        # Bounds that overlap count as a tie, so loose ones can only make a p-value larger.
-        as_high += upper >= observed[:, 0] * (1 - EXACT)
-        difference = np.column_stack((lower, images)) - observed
-        excess += difference
-        squares += difference**2
+        images = np.array(outcome.images, float)
+        supports.add(np.array(outcome.lower), np.array(outcome.upper))
+        counts.add(images, images)
+        times_chosen.update(outcome.chosen)
         progress.done += 1
-    with np.errstate(all="ignore"):
-        mean = excess / progress.total
-        deviation = np.sqrt((squares - excess * mean) / (progress.total - 1))
-        z_scores = np.where(deviation > EXACT * np.maximum(observed, 1), -mean / deviation, np.nan)
-    p_values = (1 + as_high) / (progress.total + 1)
-    table = np.column_stack(
-        (observed[:, 0] + mean[:, 0], z_scores[:, 0], p_values, _q_values(p_values), z_scores[:, 1])
-    )
+    for row in rows:
+        del times_chosen[row.id]
+    of_rivals = list(times_chosen.values())
+    return as_fields(supports.figures(of_rivals), counts.figures(of_rivals))
+
+
+def as_fields(
+    of_supports: dict[str, np.ndarray], of_counts: dict[str, np.ndarray]
+) -> list[Significance]:
+    """Turn the columns of the two tests into a record for each pattern."""
+    columns = of_supports | {f"count_{name}": column for name, column in of_counts.items()}
+    unknown = np.full(len(of_counts["p_value"]), np.nan)
+    table = np.column_stack([columns.get(name, unknown) for name in Significance._fields])
     return [
-        Significance(*(value if np.isfinite(value) else None for value in line))
+        Significance(*(value if math.isfinite(value) else None for value in line))
         for line in table.tolist()
     ]
 
 
-def measure_in_null(context: Context, null: Null) -> list[tuple[float, float, int | None]]:
-    """Return each pattern's lower bound, upper bound and, if they were counted, images."""
-    index = Index(rewired(context.index.graph, null.seed))
-    found = []
-    for pattern in null.patterns:
-        task = tasks.Task(pattern, [], Goal(0, null.precision), UNLIMITED)
-        bounds = tasks.match_and_measure(replace(context, index=index), task)[0].bounds
+def try_rewiring(context: Context, trial: Trial) -> Outcome:
+    options = context.options
+    index = Index(rewiring(context.index, options.null, options.seed, trial.number))
+    context = replace(context, index=index)
+    goal = Goal(0, "auto" if options.precision == "decide" else options.precision)
+    outcome = Outcome([], [], [], rivals.chosen(context, trial.search) if trial.search else [])
+    for pattern in trial.patterns:
+        task = tasks.Task(pattern, [], goal, UNLIMITED)
+        bounds = tasks.match_and_measure(context, task)[0].bounds
         has_wildcards = None in (*pattern.labels, *(label for _, _, label in pattern.edges))
         counted = not has_wildcards or Subgraphs(index, pattern).as_listed
-        found.append((bounds.lower, bounds.upper, bounds.images if counted else None))
-    return found
-
-
-def rewired(graph: Graph, seed: int) -> Graph:
-    """Keep each vertex's label, its part, and its degree for each edge label and direction."""
-    kinds = graph.edge_codes.astype(np.int64)
-    if graph.parts is not None:
-        kinds = kinds * graph.n_parts + graph.parts[graph.sources]
-    order = np.argsort(kinds, kind="stable")
-    groups = np.append(np.flatnonzero(np.diff(kinds[order], prepend=-1)), len(kinds))
-    ends, codes = np.column_stack((graph.sources, graph.targets))[order], graph.edge_codes[order]
-    swap_edges(ends, groups, graph.directed, SWAPS_PER_EDGE, seed)
-    order = np.argsort(ends[:, 0].astype(np.int64) * graph.n_vertices + ends[:, 1], kind="stable")
-    return replace(graph, sources=ends[order, 0], targets=ends[order, 1], edge_codes=codes[order])
-
-
-def _q_values(p_values: np.ndarray) -> np.ndarray:
-    """Benjamini and Hochberg's adjustment for the false discovery rate."""
-    order = np.argsort(p_values, kind="stable")
-    adjusted = p_values[order] * len(order) / np.arange(1, len(order) + 1)
-    q_values = np.empty(len(order))
-    q_values[order] = np.minimum.accumulate(adjusted[::-1])[::-1]
-    return q_values
+        outcome.lower.append(bounds.lower)
+        outcome.upper.append(bounds.upper)
+        outcome.images.append(0 if not bounds.upper else bounds.images if counted else None)
+    return outcome

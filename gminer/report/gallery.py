@@ -12,9 +12,9 @@ import numpy as np
 from gminer.patterns.candidates import subpatterns
 from gminer.patterns.canonical import canonical, pattern_id
 from gminer.patterns.pattern import Pattern
+from gminer.report.digits import support_text
 from gminer.report.drawing.captions import shown
 from gminer.report.drawing.svg import Artist
-from gminer.report.terminal import support_text
 from gminer.store.examples import Examples
 from gminer.store.saved import Saved
 from gminer.tables.arrays import to_arrow

@@ -5,9 +5,11 @@ from typing import Any
 
 from gminer.config.model import settings_of
 from gminer.config.search import MineOptions
+from gminer.report.digits import number
 from gminer.report.progress import duration
-from gminer.report.terminal import NAMES, REASONS, WHY_FRACTIONS, number
+from gminer.report.terminal import NAMES, REASONS, WHY_FRACTIONS, null_line
 from gminer.results import FROM_OUTSIDE, Reason
+from gminer.store.description import null_model
 from gminer.store.saved import RunFacts, Saved
 from gminer.text import counted
 
@@ -32,7 +34,7 @@ def overview(saved: Saved, left_out: int, without_examples: int, in_haste: bool)
     if isinstance(facts.graph.get("vertices"), int) and isinstance(facts.graph.get("edges"), int):
         kind = "directed edges" if saved.directed else "edges"
         tiles += (f"{facts.graph['vertices']:,}", "vertices"), (f"{facts.graph['edges']:,}", kind)
-    notes = []
+    notes = [null_line(null_model(facts.options))] if saved.significance else []
     if left_out:
         cure = "gminer report DIR writes a fuller page, and " if in_haste else ""
         notes.append(

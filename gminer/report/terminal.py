@@ -1,28 +1,36 @@
 """Results as people read them: top patterns, the thesis's table, and what is missing."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from gminer.patterns.notation import to_text
+from gminer.report.digits import figure, number, support_text
 from gminer.report.progress import duration
 from gminer.results import Row, Summary
 from gminer.text import counted, printable
 
 TOP = 10
 NAMES = {"nu": "ν*", "mni": "MNI", "mis": "MIS", "msc": "MSC", "mcp": "MCP", "theta": "ϑ"}
-TESTS = ("null mean", "z", "p", "q", "z of count")
+KEPT = {
+    "kinds": "each vertex's number of pairs of each kind, and the sides of a bipartite graph",
+    "degrees": "each vertex's degree for each edge label and direction",
+    "vertex-labels": "the structure, with the vertex labels shuffled",
+    "edge-labels": "the structure, with the edge labels shuffled",
+}
+FIGURES = {"z": "z_score", "p": "p_value", "p below": "p_below", "q": "q_value"}
 WHY_FRACTIONS = (
     "ν* shares each vertex among the images that use it: "
     "the 4 triangles of a 4-clique weigh 1/3 each, so 4 images give a support of 4/3."
 )
 
+Fact = tuple[str, str]  # a heading and its text
+
 
 class TopPatterns:
     """Keeps the best few rows of the level that is being mined or, if `ranked`, all rows."""
 
-    def __init__(self, ranked: bool, is_saved: bool) -> None:
-        self.ranked, self.is_saved = ranked, is_saved
+    def __init__(self, ranked: bool, is_saved: bool, null: str) -> None:
+        self.ranked, self.is_saved, self.null = ranked, is_saved, null
         self.rows: list[Row] = []
         self.count = 0
 
@@ -44,25 +52,30 @@ class TopPatterns:
             title += f" of {_vertices(self.rows[0].n_vertices)}"
         if self.count > len(self.rows):
             title += f", the top {TOP}" + " (--json or --out DIR gives all)" * (not self.is_saved)
-        lines = ["", title, *pattern_table(self.rows)]
+        lines = ["", title, *pattern_table(self.rows, self.null)]
         self.rows, self.count = [], 0
         return lines
 
 
-def pattern_table(rows: list[Row]) -> list[str]:
-    tested = any(row.significance for row in rows)
-    head = [NAMES.get(rows[0].measure, rows[0].measure), "images", *(TESTS if tested else ())]
-    cells = [
-        [
-            support_text(row) + "?" * row.undecided,
-            "" if row.images is None else f"{row.images:,}",
-            *(_test_cells(row) if tested else ()),
-            row.id,
-            printable(to_text(row.pattern)),
-        ]
-        for row in rows
-    ]
-    return aligned([[*head, "id", "pattern"], *cells], numbers=len(head))
+def pattern_table(rows: list[Row], null: str) -> list[str]:
+    """Where rows were tested, the support and the count each head a block with their own test."""
+    name = NAMES.get(rows[0].measure, rows[0].measure)
+    supports = {name: [support_text(row) + "?" * row.undecided for row in rows]}
+    counts = {"images": ["" if row.images is None else f"{row.images:,}" for row in rows]}
+    blocks = [supports | _test_columns(rows, ""), counts | _test_columns(rows, "count_")]
+    is_tested = any(row.significance for row in rows)
+    columns = []
+    for block in blocks:
+        columns += [[head, *cells] for head, cells in block.items()]
+        columns += [["|"] * (1 + len(rows))] * is_tested
+    words = [["id", *(row.id for row in rows)]]
+    words += [["pattern", *(printable(to_text(row.pattern)) for row in rows)]]
+    lines = aligned(list(zip(*columns, *words, strict=True)), numbers=len(columns))
+    return [null_line(null)] * is_tested + lines
+
+
+def null_line(null: str) -> str:
+    return printable(f"Against --null {null}, which keeps {KEPT.get(null, 'something else')}.")
 
 
 def _merit(row: Row) -> tuple[float, ...]:
@@ -70,9 +83,20 @@ def _merit(row: Row) -> tuple[float, ...]:
     return (-(test.p_value or 1), test.z_score or 0, row.support) if test else (row.support,)
 
 
-def _test_cells(row: Row) -> list[str]:
-    values = row.significance or [None] * len(TESTS)
-    return ["" if x is None else f"{x:,.0f}" if abs(x) >= 100 else f"{x:.3g}" for x in values]
+def _test_columns(rows: list[Row], prefix: str) -> dict[str, list[str]]:
+    cells = [_test_cells(row, prefix) for row in rows]
+    columns = {head: [line[head] for line in cells] for head in cells[0]}
+    return {head: column for head, column in columns.items() if any(column)}
+
+
+def _test_cells(row: Row, prefix: str) -> dict[str, str]:
+    """The figures of the test whose fields start with `prefix`, under their headings."""
+    test = row.significance._asdict() if row.significance else {}
+    mean, deviation = (figure(test.get(f"{prefix}null_{one}")) for one in ("mean", "deviation"))
+    return {
+        "null mean": f"{mean} ± {deviation}" if deviation else mean,
+        **{head: figure(test.get(prefix + field)) for head, field in FIGURES.items()},
+    }
 
 
 def level_table(levels: list[dict]) -> list[str]:
@@ -87,7 +111,7 @@ def level_table(levels: list[dict]) -> list[str]:
     return aligned([head, *cells], numbers=len(head))
 
 
-def aligned(table: list[list[str]], numbers: int) -> list[str]:
+def aligned(table: Sequence[Sequence[str]], numbers: int) -> list[str]:
     """Lay out cells, of which the first `numbers` columns go right. No cell is cut or wrapped."""
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     return [
@@ -100,40 +124,27 @@ def aligned(table: list[list[str]], numbers: int) -> list[str]:
     ]
 
 
-def number(value: float) -> str:
-    return f"{value:,.3f}".rstrip("0").rstrip(".")
-
-
-def support_text(row: Row) -> str:
-    """The value, or bounds rounded outwards."""
-    if row.exact:
-        return number(row.support)
-    scale = 10 if row.support >= 100 else 1000
-    lower = number(math.floor(round(row.support * scale, 2)) / scale)
-    if row.upper is None:
-        return f"at least {lower}"
-    return f"{lower} to {number(math.ceil(round(row.upper * scale, 2)) / scale)}"
-
-
-def support_lines(row: Row, no_count: str) -> list[str]:
-    """One pattern, as `gminer support` shows it."""
+def support_facts(row: Row, no_count: str) -> tuple[list[Fact], list[Fact]]:
+    """What `gminer support` says of a row's support, and what of its count."""
     value = support_text(row)
     fraction = Fraction(row.support).limit_denominator(100)
-    if row.exact and fraction.denominator > 1 and float(fraction) == row.support:
+    if fraction.denominator > 1 and float(fraction) == row.support == row.upper:
         value += f" = {fraction}"
-    value += " (undecided)" * row.undecided
+    value += " (undecided)" * row.undecided + " (exact)" * row.exact
     images = (
         no_count
         if row.images is None
         else f"{row.images:,} ({counted(row.embeddings or 0, 'embedding')})"
     )
-    test = [f"{name} {cell}" for name, cell in zip(TESTS, _test_cells(row), strict=True) if cell]
-    return [
-        f"pattern  {printable(to_text(row.pattern))}",
-        f"{NAMES.get(row.measure, row.measure):<8} {value}{' (exact)' * row.exact}",
-        f"images   {images}",
-        *([f"rewired  {', '.join(test)}"] if row.significance else []),
-    ]
+    return (
+        [(NAMES.get(row.measure, row.measure), value), *_test_facts(row, "")],
+        [("images", images), *_test_facts(row, "count_")],
+    )
+
+
+def _test_facts(row: Row, prefix: str) -> list[Fact]:
+    figures = [f"{head} {cell}" for head, cell in _test_cells(row, prefix).items() if cell]
+    return [("", ", ".join(figures))] if figures else []
 
 
 def threshold_lines(threshold: float, population: int, of_what: str) -> Iterator[str]:

@@ -79,6 +79,7 @@ class Description:
         if self.has_function:
             return "results, and a run with a Python function can't be compared with them"
         defaults = {name: setting.default for name, setting in settings_of(MineOptions).items()}
+        old = old | {"null": null_model(old)}
         for name in sorted({*old, *self.decisive} - FREE):
             theirs, ours = old.get(name, defaults.get(name)), self.decisive.get(name)
             if theirs != ours:
@@ -95,6 +96,11 @@ class Description:
             if isinstance(ours, int) and ours < (math.inf if theirs == "all" else theirs):
                 return f"results up to {_spelled(name, theirs)}, which {ours} would cut short"
         return None
+
+
+def null_model(options: dict[str, Any]) -> str:
+    """The model of a run's stored options. Release 0.1.0 names none, and tested under `degrees`."""
+    return str(options.get("null") or ("degrees" if options.get("significance") else "kinds"))
 
 
 def checksum(graph: Graph) -> str:

@@ -12,8 +12,11 @@ column.parents.forEach((parents, at) => parents.forEach((parent) => children[par
 
 const CARDS_OF_A_PAGE = 60, KIN_OF_A_PAGE = 12, LABELS_OF_THE_LEGEND = 12;
 const SCORES = {
-  null_mean: "Mean after rewiring", z_score: "z-score", p_value: "p-value", q_value: "q-value",
-  count_z_score: "z-score of the count",
+  null_mean: "Support: null mean", z_score: "Support: z", p_value: "Support: p",
+  p_below: "Support: p below", q_value: "Support: q",
+  count_null_mean: "Images: null mean", count_null_deviation: "Images: null deviation",
+  count_z_score: "Images: z", count_p_value: "Images: p", count_p_below: "Images: p below",
+  count_q_value: "Images: q",
 };
 
 const size = (at) => column.labels[at].length;
@@ -56,9 +59,11 @@ function card(at) {
     [make("strong", {}, support), make("span", {}, images)],
     [make("span", {}, sizeText(at)), make("code", {}, column.id[at])],
   ];
-  const scores = data.scores.filter((name) => name !== "null_mean");
-  const brief = (name) => name.replace(/_(score|value)/, "").replace("_", " ");
-  lines.push(scores.map((name) => make("span", {}, `${brief(name)} ${scoreText(name, at)}`)));
+  for (const [test, prefix] of [[data.measure, ""], ["images", "count_"]]) {
+    const figures = ["z_score", "p_value", "q_value"].filter((name) => prefix + name in column)
+      .map((name) => `${name[0]} ${scoreText(prefix + name, at)}`);
+    if (figures.length) lines.push([make("span", {}, `${test}: ${figures.join(", ")}`)]);
+  }
   return make("a", { className: "card", href: "#" + column.id[at] },
     draw(make("div", { className: "figure" }), at),
     make("div", { className: "caption" }, ...lines.map((line) => make("div", {}, ...line))));
@@ -87,9 +92,9 @@ const orders = new Map([
   ["largest", ["Largest", (at) => -size(at) * 1e4 - edgeCount(at)]],
   ["smallest", ["Smallest", (at) => size(at) * 1e4 + edgeCount(at)]],
   ["images", ["Most images", (at) => negated(column.images[at])]],
-  ...data.scores.map((name) => [name, name.endsWith("_value")
-    ? [`Lowest ${SCORES[name]}`, (at) => score(name, at)]
-    : [`Highest ${SCORES[name].replace("Mean", "mean")}`, (at) => negated(score(name, at))]]),
+  ...data.scores.map((name) => [name, /_(value|below)$/.test(name)
+    ? [`${SCORES[name]}, lowest first`, (at) => score(name, at)]
+    : [`${SCORES[name]}, highest first`, (at) => negated(score(name, at))]]),
 ]);
 
 function sorted(patterns, order) {

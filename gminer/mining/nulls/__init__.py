@@ -1,0 +1,15 @@
+"""Null models: random graphs that keep chosen features of a graph."""
+
+from gminer.errors import InputError
+from gminer.graph.model import Graph
+
+
+def check_model(graph: Graph, model: str) -> None:
+    """Refuse a model under which every rewiring would be the graph itself."""
+    shuffled = {"vertex-labels": graph.vertex_labels, "edge-labels": graph.edge_labels}.get(model)
+    if shuffled is not None and len(shuffled) < 2:
+        flags = "--edge-label" if model == "edge-labels" else "--labels or --vertex-label"
+        raise InputError(
+            f"--null {model} shuffles those labels, and the graph has no two that differ. "
+            f"Name them with {flags}, or leave out --null."
+        )

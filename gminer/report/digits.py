@@ -1,0 +1,33 @@
+"""Numbers as they are printed. A support has no digit that its bounds don't prove."""
+
+import math
+
+from gminer.results import Row
+
+DECIMALS = 3
+NOISE = 1e-14  # of floating point, which would print a bound of 4.35 as 4.349
+
+
+def number(value: float, decimals: int = DECIMALS) -> str:
+    text = f"{value:,.{decimals}f}"
+    return text.rstrip("0").rstrip(".") if decimals else text
+
+
+def figure(value: float | None) -> str:
+    """An estimate, such as a mean or a p-value: three digits, or a whole number."""
+    if value is None:
+        return ""
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+def support_text(row: Row) -> str:
+    """The value, to as many decimals as both bounds round to, or else bounds rounded outwards."""
+    if row.exact and row.upper is not None:
+        for decimals in range(DECIMALS, -1, -1):
+            if (text := number(row.support, decimals)) == number(row.upper, decimals):
+                return text
+    scale = 10 if row.support >= 100 else 10**DECIMALS
+    lower = number(math.floor(row.support * scale * (1 + NOISE)) / scale)
+    if row.upper is None:
+        return f"at least {lower}"
+    return f"{lower} to {number(math.ceil(row.upper * scale * (1 - NOISE)) / scale)}"
