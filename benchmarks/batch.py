@@ -96,13 +96,13 @@ class Recorder(Executor):
         super().__init__(*arguments)
         self.waves, self.sent = [], 0
 
-    def map(self, function, items, task_of):
+    def map(self, function, items, task_of, *limit):
         def timed(context, task):
             began = time.thread_time()
             return function(context, task), time.thread_time() - began, len(packed(task)[0])
 
         self.waves.append(wave := [])
-        for item, (result, seconds, size) in super().map(timed, items, task_of):
+        for item, (result, seconds, size) in super().map(timed, items, task_of, *limit):
             wave.append(seconds)
             self.sent += size
             yield item, result

@@ -90,8 +90,8 @@ def candidates_of(workload):
     candidates = []
 
     class Recording(Executor):
-        def map(self, function, items, task_of):
-            for item, result in super().map(function, items, task_of):
+        def map(self, function, items, task_of, *limit):
+            for item, result in super().map(function, items, task_of, *limit):
                 if function is tasks.match_and_measure:
                     candidates.append(item.pattern)
                 yield item, result

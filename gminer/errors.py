@@ -4,6 +4,8 @@ import difflib
 import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
+from typing import Any
 
 log = logging.getLogger("gminer")  # for news from within a run, which the library doesn't print
 log.addHandler(logging.NullHandler())
@@ -17,6 +19,10 @@ class InputError(GminerError, ValueError):
     """A file, a pattern or an option that can't be used as it is."""
 
 
+class MissingLibrary(GminerError, ImportError):
+    """A library that only some features need is not installed."""
+
+
 class OutOfTime(GminerError):
     """The time limit was reached."""
 
@@ -27,6 +33,14 @@ class IncompleteWarning(UserWarning):
 
 class LabelWarning(UserWarning):
     """A pattern has a label that the graph lacks."""
+
+
+def optional(library: str) -> Any:
+    """Import a library that gminer doesn't install."""
+    try:
+        return import_module(library)
+    except ImportError as error:
+        raise MissingLibrary(f"This needs {library}. Type: pip install {library}") from error
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

@@ -11,6 +11,14 @@ PARTIAL = ".partial-"
 PATTERNS, RUN, JOURNAL = "patterns.parquet", "run.json", "gminer.journal"  # of a result folder
 
 
+PathLike = str | os.PathLike[str]
+
+
+def expanded(path: PathLike) -> str:
+    """Put the home folder for a leading ~, which no shell does in `--out=~/x` or in Python."""
+    return os.path.expanduser(path)  # noqa: PTH111 (Path raises for a file called ~draft)
+
+
 def read_text(path: Path, max_bytes: int) -> str:
     """Return the text of a UTF-8 file of at most `max_bytes`."""
     try:

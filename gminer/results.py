@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from gminer.patterns.candidates import Wave
 from gminer.patterns.canonical import count_automorphisms, pattern_id
-from gminer.patterns.notation import in_reading_order, to_text
+from gminer.patterns.notation import in_reading_order
 from gminer.patterns.pattern import Pattern
 from gminer.work import UNLIMITED
 
@@ -80,7 +80,7 @@ class Row:
         names = self.pattern.names
         return {
             "id": self.id,
-            "pattern": to_text(self.pattern),
+            "pattern": str(self.pattern),
             "n_vertices": self.n_vertices,
             "n_edges": self.n_edges,
             "measure": self.measure,

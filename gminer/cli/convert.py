@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gminer.cli.options import flags
+from gminer.cli.options import PATH, flags
 from gminer.config.graph import GraphOptions
 from gminer.text import listed, printable
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 out_flag = click.option(
     "--out",
+    type=PATH,
     required=True,
     metavar="FILE",
     help="Where to write. The ending gives the format: .lg, .edgelist, .csv, .tsv or .parquet.",

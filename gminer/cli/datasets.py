@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 import msgspec
 
-from gminer.cli.options import json_flag
+from gminer.cli.options import PATH, json_flag
 
 
 @click.group()
@@ -44,10 +44,11 @@ def list_datasets(as_json: bool) -> None:
 @click.option(
     "--from",
     "origin",
+    type=PATH,
     metavar="PATH|URL",
     help="Use a copy: its file, its folder, a folder of such folders, or a mirror's address.",
 )
-@click.option("--to", metavar="DIR", help="The folder to write.  [default: data/NAME]")
+@click.option("--to", type=PATH, metavar="DIR", help="The folder to write.  [default: data/NAME]")
 @click.option(
     "--label-column",
     type=click.IntRange(min=2),

@@ -7,8 +7,11 @@ from typing import Any, get_origin
 import click
 
 from gminer.config.model import Setting, Settings, settings_of
+from gminer.files import expanded
 
 Command = Callable[..., Any]
+
+PATH = click.types.FuncParamType(expanded)  # for options that are not settings
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 

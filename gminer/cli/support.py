@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gminer.cli.options import flags
-from gminer.config.search import SupportOptions
+from gminer.config.search import OCCURRENCES_OF_A_COMMAND, SupportOptions
 from gminer.errors import OutOfTime
 from gminer.text import counted, printable
 
@@ -90,7 +90,6 @@ def _status(query: "Query") -> str:
 
 
 def _show(row: "Support", terminal: "Terminal", finished: bool) -> None:
-    from gminer.patterns.notation import to_text
     from gminer.report.terminal import support_facts
 
     options = row.query.options
@@ -103,13 +102,13 @@ def _show(row: "Support", terminal: "Terminal", finished: bool) -> None:
     width = max(8, *map(len, row.query.measures))
     # The measures of one pattern stand together.
     is_first, is_last = (not finished or row.measure == row.query.measures[at] for at in (0, -1))
-    pattern = "pattern", printable(to_text(row.pattern))
+    pattern = "pattern", printable(str(row.pattern))
     facts = [pattern] * is_first + of_support + of_count * is_last
     terminal.result(*[""] * is_first, *(f"{head:<{width}} {text}" for head, text in facts))
 
 
 def _write_occurrences(row: "Support", terminal: "Terminal") -> None:
-    if written := row.write_asked_occurrences():
+    if written := row.write_asked_occurrences(OCCURRENCES_OF_A_COMMAND):
         path = row.query.options.occurrences
         cut = " The list is cut: there are more. Raise --max-occurrences." if written.cut else ""
         terminal.say(f"Wrote {counted(written.rows, 'occurrence')} to {path}.{cut}")

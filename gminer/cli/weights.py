@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from gminer.cli.options import flags, json_flag
+from gminer.cli.options import PATH, flags, json_flag
 from gminer.config.stats import WeightOptions
 from gminer.text import printable
 
@@ -15,7 +15,9 @@ from gminer.text import printable
 @click.command()
 @click.argument("table")
 @flags(WeightOptions)
-@click.option("--out", metavar="FILE", help="Write the table with a weight column: CSV or Parquet.")
+@click.option(
+    "--out", type=PATH, metavar="FILE", help="Write the table with a weight column: CSV or Parquet."
+)
 @json_flag
 def weights(table: str, out: str | None, as_json: bool, **options: Any) -> None:
     """Weigh rows that share objects, and say how many independent rows they are worth.

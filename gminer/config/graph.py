@@ -20,7 +20,9 @@ FORMATS = (
 
 
 class GraphOptions(Settings, frozen=True, kw_only=True):
-    labels: Annotated[str | None, about("A table of vertex ids and their labels.", "FILE")] = None
+    labels: Annotated[
+        str | None, about("A table of vertex ids and their labels.", "FILE", path="always")
+    ] = None
     vertex_label: Annotated[
         str | None, about("The column or attribute that labels vertices.", "COLUMN|none")
     ] = None
@@ -37,7 +39,8 @@ class GraphOptions(Settings, frozen=True, kw_only=True):
         str | None, about("The column of the labels file that holds the ids.", "COLUMN")
     ] = None
     names: Annotated[
-        str | None, about("Names to show beside ids. They are not labels.", "FILE|COLUMN")
+        str | None,
+        about("Names to show beside ids. They are not labels.", "FILE|COLUMN", path="if it exists"),
     ] = None
     source: Annotated[str | None, about("The column where edges start.", "COLUMN")] = None
     target: Annotated[str | None, about("The column where edges end.", "COLUMN")] = None

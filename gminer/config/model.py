@@ -9,12 +9,16 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache
 from numbers import Number
+from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin
 
 import msgspec
 
 from gminer.errors import InputError, suggest
+from gminer.files import expanded
+
+Naming = Literal["never", "always", "if it exists"]  # when a value names a file or a folder
 
 TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -43,9 +47,12 @@ class Function(str):
         return function
 
 
-def about(text: str, metavar: str = "", *, off: str = "", **bounds: Any) -> msgspec.Meta:
-    """Describe a field for `--help`. `off` names the opposite flag of a switch."""
-    return msgspec.Meta(description=text, extra={"metavar": metavar, "off": off, "bounds": bounds})
+def about(
+    text: str, metavar: str = "", *, off: str = "", path: Naming = "never", **bounds: Any
+) -> msgspec.Meta:
+    """Describe a field. `off` names the opposite flag of a switch; `path` says when it is one."""
+    extra = {"metavar": metavar, "off": off, "path": path, "bounds": bounds}
+    return msgspec.Meta(description=text, extra=extra)
 
 
 class Setting(NamedTuple):
@@ -57,11 +64,19 @@ class Setting(NamedTuple):
     text: str
     metavar: str
     off: str
+    path: Naming
     bounds: dict[str, Any]
 
     @property
     def flag(self) -> str:
         return "--" + self.name.replace("_", "-")
+
+    def located(self, value: Any, folder: Path) -> Any:
+        """Return the value or, if it is a path, that path as seen from `folder`."""
+        if self.path == "never" or not isinstance(value, str) or value == "-":
+            return value
+        path = str(folder / expanded(value))
+        return path if self.path == "always" or os.path.isfile(path) else value  # noqa: PTH113
 
     @property
     def kinds(self) -> tuple[Any, ...]:
@@ -118,6 +133,8 @@ def _typed(setting: Setting, value: Any) -> Any:
         value = os.fspath(value)
     elif isinstance(value, Number) and not isinstance(value, bool):
         value = str(value)  # as typed: a column may be called 3, and numpy's numbers are welcome
+    if setting.path != "never" and isinstance(value, str):
+        value = expanded(value)
     if bool in setting.kinds and isinstance(value, str):
         value = TRUTH.get(value.lower(), value)
     for kind in setting.kinds:

@@ -16,13 +16,18 @@ NULL_HELP = (
     "What those rewirings keep: kinds (mutual arcs, sides and how labels mix), only degrees, or "
     "the structure with vertex-labels or edge-labels shuffled."
 )
+OCCURRENCES_OF_A_COMMAND = 1_000_000  # which announces the cut. Python's calls have no such default
+MOST_HELP = (
+    "The most images to write; those with weight always are.  "
+    f"[default: {OCCURRENCES_OF_A_COMMAND} for the command, all in Python]"
+)
 
 SECONDS_OF = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600, "d": 86400}
 _DURATION = re.compile(r"(\d+\.?\d*|\.\d+)\s*(min|[smhd]|$)\s*")
 
 
 class SearchOptions(MeasureOptions, frozen=True, kw_only=True):
-    graph: Annotated[str | None, about("The graph to search.", "FILE")] = None
+    graph: Annotated[str | None, about("The graph to search.", "FILE", path="always")] = None
     jobs: Annotated[
         int | None, about("Threads to use.  [default: all cores]", "N", ge=1, le=4096)
     ] = None
@@ -83,7 +88,7 @@ class MineOptions(SearchOptions, frozen=True, kw_only=True):
     max_label_repeats: Annotated[
         int | None, about("The most vertices of a pattern that share a label.", "N", ge=1)
     ] = None
-    out: Annotated[str | None, about("A folder for the results.", "DIR")] = None
+    out: Annotated[str | None, about("A folder for the results.", "DIR", path="always")] = None
     overwrite: Annotated[
         bool, about("Replace the results of another graph or other options in --out.")
     ] = False
@@ -166,8 +171,6 @@ class SupportOptions(SearchOptions, frozen=True, kw_only=True):
     precision: Annotated[Precision, about(PRECISION_HELP)] = "exact"
     count: Annotated[bool, about("Count all the images, however many there are.")] = False
     occurrences: Annotated[
-        str | None, about("Write the images to a .csv or .parquet file.", "FILE")
+        str | None, about("Write the images to a .csv or .parquet file.", "FILE", path="always")
     ] = None
-    max_occurrences: Annotated[
-        int, about("The most images to write; those with weight always are.", "N", ge=0, le=MOST)
-    ] = 1_000_000
+    max_occurrences: Annotated[int | None, about(MOST_HELP, "N", ge=0, le=MOST)] = None

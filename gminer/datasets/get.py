@@ -19,6 +19,7 @@ from gminer.graph.write import write_graph
 from gminer.tables.lines import PACKED_SUFFIXES, open_source
 
 GRAPH, NAMES, SOURCE = "graph.lg", "names.parquet", "SOURCE.txt"
+PARTIAL_ENDINGS = (".part", ".partial", ".crdownload", ".download", ".opdownload", ".aria2", ".tmp")
 
 
 def get_dataset(
@@ -54,7 +55,7 @@ def _graph(dataset: Dataset, origin: str | None, label_column: int | None) -> Gr
             if origin is None or origin.startswith(("http://", "https://")):
                 paths[role] = _downloaded(dataset, file, origin, Path(scratch))
             else:
-                paths[role] = _found(dataset, file, Path(origin).expanduser())
+                paths[role] = _found(dataset, file, Path(origin))
             _verify(dataset, file, paths[role])
         if label_column is not None:
             return read_sample(paths["graph"], paths["labels"], label_column)
@@ -79,14 +80,27 @@ def _found(dataset: Dataset, file: File, origin: Path) -> Path:
         raise InputError(f"--from {origin}: there is no such file or folder. Check the path.")
     if origin.is_file():
         if file is dataset.files["graph"]:
-            return origin
+            return _whole(origin)
         origin = origin.parent
     for folder in origin / dataset.folder, origin:
         for ending in "", *PACKED_SUFFIXES:
             found = sorted(path for path in folder.glob(file.name + ending) if path.is_file())
-            if found:
-                return found[0]  # the plain file, where a packed one lies beside it
+            if found:  # the plain file, where a packed one lies beside it
+                return _whole(min(found, key=_is_partial))
     raise InputError(f"{origin} has no {file.name}. {_by_hand(dataset)}")
+
+
+def _is_partial(path: Path) -> bool:
+    """Browsers and download tools mark an unfinished file by its ending, or by one beside it."""
+    return path.name.lower().endswith(PARTIAL_ENDINGS) or any(
+        Path(f"{path}{ending}").exists() for ending in PARTIAL_ENDINGS
+    )
+
+
+def _whole(path: Path) -> Path:
+    if _is_partial(path):
+        raise InputError(f"{path} is a download that has not finished. Finish it, or get it again.")
+    return path
 
 
 def _verify(dataset: Dataset, file: File, path: Path) -> None:

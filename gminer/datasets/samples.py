@@ -76,6 +76,11 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
     try:
         with _OPENERS.get(path.suffix, open)(path, "rt", encoding="utf-8-sig") as file:
             for number, line in enumerate(file, 1):
+                if not line.endswith("\n") and path.suffix not in _OPENERS:  # which have checks
+                    raise InputError(
+                        f"{path} ends in the middle of line {number}, as a cut download does. "
+                        "Get it again or, if it is whole, end it with a line break."
+                    )
                 if line.lstrip()[:1] not in ("", "#"):
                     yield number, line
     except (OSError, EOFError, UnicodeDecodeError, zlib.error, lzma.LZMAError) as error:

@@ -8,6 +8,7 @@ from typing import Any
 from gminer.config.graph import GraphOptions
 from gminer.config.model import build, settings_of
 from gminer.errors import InputError
+from gminer.files import expanded
 from gminer.graph.annotations import labels_beside
 from gminer.graph.assemble import assemble
 from gminer.graph.formats.detect import GRAPH_SUFFIXES, detect_format, is_graph_file
@@ -56,6 +57,8 @@ def load_graph(source: Any, options: GraphOptions | None = None, labels: Any = N
         return assemble(read_object(source, options), options, labels)
     if source == STDIN and isinstance(labels, str) and labels == STDIN:
         raise InputError("Standard input can't hold both the graph and its labels. Name a file.")
+    source = expanded(source)
+    labels = expanded(labels) if isinstance(labels, str | os.PathLike) else labels
     listing, labels = _read_file(source, options, labels)
     paths = [
         path for path in (source, labels, options.names) if isinstance(path, str | os.PathLike)

@@ -1,12 +1,18 @@
 """CBC, through python-mip. Nothing that it returns is taken as proof."""
 
 import _thread
+import logging
+import os
 import threading
+from contextlib import chdir, nullcontext
+from functools import cache
+from importlib import import_module
 from itertools import pairwise
 
 import mip
 import numpy as np
 
+from gminer.errors import GminerError
 from gminer.lp.columns import Columns
 from gminer.work import Meter, Stopped
 
@@ -15,10 +21,23 @@ _first_solve = threading.Lock()
 
 
 def new_model(sense: str) -> mip.Model:
+    if not _load():
+        raise GminerError(
+            "The solver CBC can't be loaded. Unset PMIP_CBC_LIBRARY if it is set, "
+            "or type: pip install --force-reinstall mip cbcbox"
+        )
     # Without a solver's name, python-mip obeys the environment and prefers Gurobi.
     model = mip.Model(sense=sense, solver_name="CBC")
     model.verbose = 0
     return model
+
+
+@cache
+def _load() -> bool:
+    """python-mip logs a failure, goes on, and stays in the folder where it sought the library."""
+    logging.getLogger("mip").addHandler(logging.NullHandler())
+    with _first_solve, chdir(".") if "PMIP_CBC_LIBRARY" in os.environ else nullcontext():
+        return import_module("mip.cbc").has_cbc
 
 
 class Simplex:
@@ -38,7 +57,8 @@ class Simplex:
             self._solve_first()
 
     def __del__(self) -> None:
-        self.model.solver = None  # or CBC's memory would wait for the cycle collector
+        if hasattr(self, "model"):
+            self.model.solver = None  # or CBC's memory would wait for the cycle collector
 
     def add(self, columns: Columns) -> None:
         start, entries = columns.start.tolist(), columns.entries.tolist()

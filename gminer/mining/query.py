@@ -5,12 +5,14 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import pyarrow as pa
 
 from gminer.config.search import SupportOptions
-from gminer.files import refuse_to_overwrite
+from gminer.errors import InputError
+from gminer.files import PathLike, expanded, refuse_to_overwrite
 from gminer.matching.index import Index
 from gminer.matching.matcher import Matcher
 from gminer.matching.wildcards import Subgraphs
@@ -22,7 +24,9 @@ from gminer.patterns.canonical import canonical, count_automorphisms, pattern_id
 from gminer.patterns.pattern import Pattern
 from gminer.results import Progress, Row
 from gminer.runtime.executor import Context, Executor
-from gminer.work import Meter
+from gminer.work import UNLIMITED, Meter
+
+BYTES_OF_A_TABLE = 1 << 30  # of occurrences in memory
 
 
 @dataclass(frozen=True)
@@ -33,30 +37,38 @@ class Support(Row):
     bounds: Bounds = field(repr=False, compare=False)
 
     def occurrences(self, max_occurrences: int | None = None) -> pa.Table:
-        """Return the images in the graph's own ids: all that have weight, then others to a limit.
+        """Return all the images in the graph's own ids, those that have weight first.
 
-        The table's metadata has `cut`, which says whether the limit left any out.
+        With a limit, the table's metadata has `cut`, which says whether it left any out.
         """
-        found = self._occurrences(max_occurrences)
-        table = pa.Table.from_batches(list(self.query.stream(found)), found.schema)
+        found, batches, size = self._occurrences(max_occurrences), [], 0
+        with closing(self.query.stream(found)) as stream:
+            for batch in stream:
+                batches.append(batch)
+                size += batch.nbytes
+                rows_to_be = min(max(self.images or 0, found.rows), found.most)
+                if size * rows_to_be > BYTES_OF_A_TABLE * found.rows:
+                    raise InputError(
+                        f"The occurrences take over {BYTES_OF_A_TABLE >> 20:,} MiB. Stream them to "
+                        "a file with write_occurrences, or give max_occurrences."
+                    )
+        table = pa.Table.from_batches(batches, found.schema)
         return table.replace_schema_metadata({"cut": str(found.cut).lower()})
 
-    def write_occurrences(
-        self, path: str | Path, max_occurrences: int | None = None
-    ) -> Occurrences:
+    def write_occurrences(self, path: PathLike, max_occurrences: int | None = None) -> Occurrences:
         """Stream the same table to a CSV or Parquet file. The result has `rows` and `cut`."""
-        return self.query.write(self._occurrences(max_occurrences), Path(path))
+        return self.query.write(self._occurrences(max_occurrences), Path(expanded(path)))
 
-    def write_asked_occurrences(self) -> Occurrences | None:
+    def write_asked_occurrences(self, most_by_default: int = UNLIMITED) -> Occurrences | None:
         """Write the file that the option `occurrences` names, within the time limit."""
         path, query = self.query.options.occurrences, self.query
         if path is None:
             return None
-        return query.write(self._occurrences(None), Path(path), query.deadline)
+        return query.write(self._occurrences(None, most_by_default), Path(path), query.deadline)
 
-    def _occurrences(self, most: int | None) -> Occurrences:
+    def _occurrences(self, given: int | None, by_default: int = UNLIMITED) -> Occurrences:
         options = msgspec.structs.replace(self.query.options, measure=self.measure)
-        most = options.max_occurrences if most is None else most
+        most = next(n for n in (given, options.max_occurrences, by_default) if n is not None)
         return Occurrences(self.query.index, self.pattern, self.bounds.packing, options, most)
 
 
@@ -78,6 +90,13 @@ class Query:
         self.writing: Occurrences | None = None  # until its file is whole
         self._untested: list[Support] = []
         self._counted: dict[Pattern, tuple[int | None, int | None]] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A row that goes to another process takes the graph along, for its occurrences."""
+        return vars(self) | {"index": self.index.graph, "writing": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, index=Index.of(state["index"]))
 
     def __iter__(self) -> Iterator[Support]:
         with closing(Executor(self.index, self.options, self.deadline)) as executor:

@@ -53,7 +53,7 @@ class Draft:
             raise InputError(f"The pattern is over the limit of {MAX_EDGES:,} edges.")
 
     def finish(self, directed: bool) -> Pattern:
-        """Return the pattern, with repeats merged, for a graph that is `directed` or not."""
+        """Return the pattern for a graph that is `directed` or not."""
         if not self.vertices:
             raise InputError('The pattern is empty. Give it edges, such as [["a", "b"]].')
         if self.arrows and not directed:
@@ -64,6 +64,7 @@ class Draft:
             raise InputError(
                 "The graph is directed, but the pattern is not. Write ->, or add --undirected."
             )
+        self._refuse_repeats(directed)
         names = list(self.vertices)
         if numbered := all(name.isdecimal() for name in names):
             names.sort(key=number_order)
@@ -80,6 +81,20 @@ class Draft:
             names = list(LETTERS[: len(names)])  # numbers would be taken for the graph's own ids
         pattern = pattern.moved(list(range(len(names))))
         return pattern._replace(edges=tuple(dict.fromkeys(pattern.edges)), given_names=tuple(names))
+
+    def _refuse_repeats(self, directed: bool) -> None:
+        """To merge them would measure another pattern than the one that was asked for.
+
+        A plain list of edges, though, may name an undirected edge once from each end.
+        """
+        by_order, seen = directed or self.arrows is None, set()
+        for a, b, label in self.edges:
+            if (edge := ((a, b) if by_order else frozenset((a, b)), label)) in seen:
+                raise InputError(
+                    f"The pattern has the edge {a} {'->' if directed else '--'} {b} twice, and "
+                    "graphs are read with repeated edges merged. Keep one, or label them apart."
+                )
+            seen.add(edge)
 
 
 def number_order(digits: str) -> tuple[int, str]:

@@ -11,7 +11,7 @@ from typing import Any
 from gminer.config.files import anchored
 from gminer.config.search import SupportOptions
 from gminer.errors import InputError, located
-from gminer.files import read_text
+from gminer.files import expanded, read_text
 from gminer.graph.formats.lg import read_lg_parts
 from gminer.patterns import notation, spellings
 from gminer.patterns.draft import Draft
@@ -34,11 +34,13 @@ def read_patterns(source: Any) -> list[Draft]:
         return spellings.from_json(spellings.as_json(source))
     text = os.fspath(source)
     if text == "-":
-        return _from_text(sys.stdin.read(MAX_BYTES).removeprefix("\ufeff"), "standard input")
+        if len(text := sys.stdin.read(MAX_BYTES + 1)) > MAX_BYTES:
+            raise InputError(f"The patterns are over the limit of {MAX_BYTES >> 20} MiB.")
+        return _from_text(text.removeprefix("\ufeff"), "standard input")
     is_json = text.lstrip().startswith(("{", "["))
     named = not isinstance(source, str) or (not is_json and _LOOKS_LIKE_A_FILE.fullmatch(text))
     if named or os.path.isfile(text):  # noqa: PTH113 (Path raises for a long notation)
-        return _from_file(Path(text))
+        return _from_file(Path(expanded(text)))
     return _from_text(text, "") if is_json else [_from_notation(text)]
 
 

@@ -1,4 +1,4 @@
-"""The text notation: `a:government -- b:tvshow -[2004]- c:tvshow, a -- c`."""
+"""Reads the text notation: `a:government -- b:tvshow -[2004]- c:tvshow, a -- c`."""
 
 import json
 import re
@@ -6,41 +6,13 @@ from typing import NoReturn
 
 from gminer.errors import InputError
 from gminer.patterns.draft import Draft
-from gminer.patterns.pattern import Label, Pattern
+from gminer.patterns.pattern import PLAIN, Label, Pattern, is_plain
 
 EXAMPLE = "a:red -- b:blue -[2004]- c, a -- c"
 
-_PLAIN = r"[\w.+]+(?:-[\w.+]+)*"
-_TEXT = rf"""(?:"(?:[^"\\]|\\.)*"|'[^']*'|{_PLAIN})"""
+_TEXT = rf"""(?:"(?:[^"\\]|\\.)*"|'[^']*'|{PLAIN})"""
 _VERTEX = re.compile(rf"\s*({_TEXT})(?:\s*:\s*({_TEXT}|\*))?\s*")
-_EDGE = re.compile(rf"(<?)(?:-\[\s*(-?{_PLAIN}|{_TEXT}|\*)\s*\]-|--?)(>?)")
-_IS_PLAIN = re.compile(_PLAIN).fullmatch
-
-
-def to_text(pattern: Pattern) -> str:
-    """Write a pattern as chains of edges. A vertex shows its label where it first appears."""
-    names = [_quoted(name) for name in pattern.names]
-    unseen = {
-        at: f":{_quoted(label)}" for at, label in enumerate(pattern.labels) if label is not None
-    }
-    left = list(pattern.edges)
-    if not left:
-        return names[0] + unseen.get(0, "")
-    chains = []
-    while left:
-        here = left[0][0]
-        chain = [names[here] + unseen.pop(here, "")]
-        while onward := [
-            e for e in left if e[0] == here or (e[1] == here and not pattern.directed)
-        ]:
-            left.remove(onward[0])
-            a, b, label = onward[0]
-            here = b if a == here else a
-            shaft = "-" if label is None else f"-[{_quoted(label)}]-"
-            chain.append(shaft + (">" if pattern.directed else "-" if label is None else ""))
-            chain.append(names[here] + unseen.pop(here, ""))
-        chains.append(" ".join(chain))
-    return ", ".join(chains)
+_EDGE = re.compile(rf"(<?)(?:-\[\s*(-?{PLAIN}|{_TEXT}|\*)\s*\]-|--?)(>?)")
 
 
 def in_reading_order(pattern: Pattern) -> Pattern:
@@ -63,7 +35,7 @@ def in_reading_order(pattern: Pattern) -> Pattern:
 
 def is_bare_word(text: str) -> bool:
     """`triangle` and `a-b-c` can be read as one vertex, but nobody means that."""
-    return len(word := text.strip()) > 1 and bool(_IS_PLAIN(word))
+    return len(word := text.strip()) > 1 and bool(is_plain(word))
 
 
 def from_text(text: str) -> Draft:
@@ -97,12 +69,6 @@ def _expected(what: str, text: str, at: int) -> NoReturn:
         f"The pattern needs {what} at character {at + 1}, not {found}. "
         f'Write it like {EXAMPLE}, and quote odd labels: a:"GO:0006915".'
     )
-
-
-def _quoted(text: str) -> str:
-    if _IS_PLAIN(text):
-        return text
-    return json.dumps(text, ensure_ascii=not text.isprintable())
 
 
 def _unquoted(token: str | None) -> Label:

@@ -1,7 +1,11 @@
 """A pattern: a small connected graph whose labels are text."""
 
+import json
+import re
 from string import ascii_lowercase
 from typing import TYPE_CHECKING, NamedTuple
+
+from gminer.errors import optional
 
 if TYPE_CHECKING:
     import igraph
@@ -9,6 +13,9 @@ if TYPE_CHECKING:
 
 MAX_VERTICES = 60  # the matcher keeps sets of pattern vertices in one machine word
 MAX_EDGES = 4000
+
+PLAIN = r"[\w.+]+(?:-[\w.+]+)*"  # a name or label that needs no quotes
+is_plain = re.compile(PLAIN).fullmatch
 
 Label = str | None  # None is a wildcard
 Edge = tuple[int, int, Label]
@@ -40,9 +47,29 @@ class Pattern(NamedTuple):
         return self.given_names or LETTERS[: len(self.labels)]
 
     def __str__(self) -> str:
-        from gminer.patterns.notation import to_text
-
-        return to_text(self)
+        """The notation: chains of edges. A vertex shows its label where it first appears."""
+        names = [_quoted(name) for name in self.names]
+        unseen = {
+            at: f":{_quoted(label)}" for at, label in enumerate(self.labels) if label is not None
+        }
+        left = list(self.edges)
+        if not left:
+            return names[0] + unseen.get(0, "")
+        chains = []
+        while left:
+            here = left[0][0]
+            chain = [names[here] + unseen.pop(here, "")]
+            while onward := [
+                e for e in left if e[0] == here or (e[1] == here and not self.directed)
+            ]:
+                left.remove(onward[0])
+                a, b, label = onward[0]
+                here = b if a == here else a
+                shaft = "-" if label is None else f"-[{_quoted(label)}]-"
+                chain.append(shaft + (">" if self.directed else "-" if label is None else ""))
+                chain.append(names[here] + unseen.pop(here, ""))
+            chains.append(" ".join(chain))
+        return ", ".join(chains)
 
     def degrees(self) -> list[int]:
         degrees = [0] * len(self.labels)
@@ -80,8 +107,7 @@ class Pattern(NamedTuple):
 
     def to_networkx(self) -> "networkx.Graph":
         """Return a NetworkX graph with the attribute `label`; a multigraph only where needed."""
-        import networkx
-
+        networkx = optional("networkx")
         graph = networkx.MultiDiGraph() if self.directed else networkx.MultiGraph()
         names = self.names
         for name, label in zip(names, self.labels, strict=True):
@@ -93,6 +119,12 @@ class Pattern(NamedTuple):
 
 
 LETTERS = tuple(first + last for first in ("", "a", "b") for last in ascii_lowercase)
+
+
+def _quoted(text: str) -> str:
+    if is_plain(text):
+        return text
+    return json.dumps(text, ensure_ascii=not text.isprintable())
 
 
 def label_order(label: Label) -> tuple[bool, str]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from gminer.patterns.notation import to_text
 from gminer.report.digits import figure, number, support_text
 from gminer.report.progress import duration
 from gminer.results import Row, Summary
@@ -69,7 +68,7 @@ def pattern_table(rows: list[Row], null: str) -> list[str]:
         columns += [[head, *cells] for head, cells in block.items()]
         columns += [["|"] * (1 + len(rows))] * is_tested
     words = [["id", *(row.id for row in rows)]]
-    words += [["pattern", *(printable(to_text(row.pattern)) for row in rows)]]
+    words += [["pattern", *(printable(str(row.pattern)) for row in rows)]]
     lines = aligned(list(zip(*columns, *words, strict=True)), numbers=len(columns))
     return [null_line(null)] * is_tested + lines
 
@@ -162,7 +161,7 @@ def closing_lines(summary: Summary, further: str) -> Iterator[str]:
     yield f"{counted(summary.rows, 'pattern')} in {duration(summary.seconds)}."
     if summary.nearest:
         yield (
-            f"The nearest was {printable(to_text(summary.nearest.pattern))}, with a support of "
+            f"The nearest was {printable(str(summary.nearest.pattern))}, with a support of "
             f"{support_text(summary.nearest)} against {number(summary.threshold)}. Lower --minsup."
         )
     elif summary.complete and not summary.rows:

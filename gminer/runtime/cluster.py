@@ -32,6 +32,7 @@ from gminer.work import Stop
 
 SECONDS_TO_CONNECT = 10
 SECONDS_BETWEEN_COUNTS = 1  # of the cluster's threads
+MOST_SENDINGS = 10  # of the graph
 CODEC = "zstd"
 
 
@@ -137,10 +138,19 @@ class ClusterExecutor(Executor):
     def _install(self, client: Client) -> None:
         try:
             client.register_plugin(Sweeper(self._name, client.id))
-            client.register_plugin(self._graph)
+            self._send_graph(client)
         except (ImportError, AttributeError, TypeError, pickle.UnpicklingError) as error:
             raise _mismatch(f"The cluster can't load this run ({error!r})") from None
         self._remote = client.get_executor(pure=False)
+
+    def _send_graph(self, client: Client) -> None:
+        """Dask gives up if any one worker dies meanwhile, so those that are left get it again."""
+        for _ in range(MOST_SENDINGS):
+            with suppress(OSError):
+                client.register_plugin(self._graph)
+                return
+            client.nthreads()  # raises if it is the scheduler that is gone
+        raise GminerError("Workers keep dying as they get the graph. Give them more memory.")
 
     def _follow(self, client: Client) -> None:
         was_empty = False

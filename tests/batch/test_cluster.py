@@ -1,5 +1,6 @@
 """A real Dask scheduler and worker processes give the rows of a local run."""
 
+import os
 import socket
 import subprocess
 import sys
@@ -26,23 +27,30 @@ def held_graphs(client):
 def test_a_cluster_through_its_whole_life(tmp_path, monkeypatch):
     """One test, since starting the processes takes most of its time."""
     expected = unbroken()
+
+    def die_on_getting_the_graph(dask_worker):
+        if dask_worker.name == "doomed":
+            dask_worker.handlers["plugin-add"] = lambda **_: os._exit(9)
+
     with LocalCluster(tmp_path) as dask:
         first, second = dask.add_worker(), dask.add_worker()
         remote = {"scheduler": dask.address, **OPTIONS}
         with dask.client() as client:
-            client.wait_for_workers(2, timeout=60)
+            doomed = dask.add_worker("--name", "doomed")
+            client.wait_for_workers(3, timeout=60)
+            client.run(die_on_getting_the_graph)
 
             # Both workers are killed midway, so the one that joins must finish the run.
             mining = gminer.iter_mine(GRAPH, **remote)
             rows = list(islice(mining, 200))
-            assert held_graphs(client) == 2
+            assert (doomed.poll(), held_graphs(client)) == (9, 2)
             first.kill()
             late = dask.add_worker()
             rows += islice(mining, 50)
             second.kill()
             assert to_table([*rows, *mining]).equals(expected)
-            for worker in first, second, late:
-                assert dask.log(worker).count("Starting Worker plugin gminer") == 1
+            sendings = [dask.log(w).count("Starting Worker plugin gminer") for w in (first, late)]
+            assert sendings == [2, 1]
 
             chosen = {"minsup": None, "top": 5, "max_vertices": 3, "significance": 2}
             assert gminer.mine(GRAPH, **remote | chosen).to_arrow().equals(unbroken(**chosen))

@@ -116,6 +116,7 @@ def test_a_sample_keeps_every_sampled_user_and_only_their_edges(tmp_path):
     ("files", "cause"),
     [
         ({"social": SOCIAL + "14,1,10\n"}, "line 6: this is not"),
+        ({"social": SOCIAL, "properties": PROPERTIES[:-6]}, "middle of line 4"),
         ({"social": "\n"}, "lists no user"),
         ({"properties": "10#1#3\n"}, "line 1: there are 3 columns"),
         ({"properties": PROPERTIES + "10#1#3#0000\n"}, "line 5: user 10 gets a second label"),
@@ -125,6 +126,19 @@ def test_a_sample_keeps_every_sampled_user_and_only_their_edges(tmp_path):
 def test_a_bad_sample_is_refused(tmp_path, capsys, files, cause):
     assert import_sample(tmp_path, **files) == 2
     assert cause in capsys.readouterr().err and not (tmp_path / "set").exists()
+
+
+@pytest.mark.parametrize("ending", [".part", ".crdownload"])
+def test_a_download_that_has_not_finished_is_not_taken_for_a_sample(tmp_path, capsys, ending):
+    partial = tmp_path / f"mhrw-socialgraph-anonymized.txt{ending}"
+    partial.write_text("10 1 11\n")
+    (tmp_path / "mhrw-nodeproperties-anonymized.txt").write_text(PROPERTIES)
+    for origin in tmp_path, partial:
+        places = "--from", str(origin), "--to", str(tmp_path / "set")
+        assert exit_status(["datasets", "get", "facebook-mhrw", *places]) == 2
+        assert "has not finished" in capsys.readouterr().err
+    assert import_sample(tmp_path) == 0
+    assert gminer.read_graph(tmp_path / "set/graph.lg").n_vertices == 4
 
 
 @pytest.mark.parametrize(

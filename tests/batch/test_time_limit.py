@@ -1,13 +1,17 @@
 """--time-limit ends work that would not end by itself, and claims nothing that isn't proved."""
 
 import json
+import time
 from itertools import combinations
+from types import SimpleNamespace
 
 import pytest
 from batch_runs import GRAPH, OPTIONS, mine_into, saved_rows, saved_run, unbroken
 
 import gminer
 from gminer.cli import exit_status
+from gminer.results import Summary
+from gminer.runtime import executor
 from gminer.runtime.executor import Executor
 
 
@@ -28,14 +32,26 @@ def test_support_stops_inside_one_pattern_with_its_bounds(clique_file, capsys):
     assert row["support"] <= 10 <= row["upper"] and row["images"] is None
 
 
-def test_mine_stops_with_status_3_and_an_incomplete_folder(clique_file, gminer_command, tmp_path):
-    limits = "--max-vertices", "all", "--time-limit", "1s"
-    done = gminer_command("mine", clique_file, "--minsup", 2, *limits, "--out", "out", timeout=120)
+def test_mine_stops_with_status_3_and_an_incomplete_folder(clique_file, tmp_path, monkeypatch):
+    begin = Summary.begin
+
+    def begin_and_let_the_time_pass(summary, wave):
+        begin(summary, wave)
+        if wave.n_vertices == 4:
+            monkeypatch.setattr(executor, "time", SimpleNamespace(**vars(time) | an_hour_later))
+
+    an_hour_later = {"monotonic": lambda: time.monotonic() + 3600}
+    monkeypatch.setattr(Summary, "begin", begin_and_let_the_time_pass)
+    flags = "--minsup", "2", "--max-vertices", "all", "--time-limit", "30m"
+    assert exit_status(["mine", clique_file, *flags, "--out", str(tmp_path / "out")]) == 3
     run = saved_run(tmp_path / "out")
-    assert (done.returncode, run["complete"], run["stopped"]) == (3, False, "time limit")
+    assert (run["complete"], run["stopped"], run["complete_to"]) == (False, "time limit", 3)
     # Every pattern is frequent here, so none that was cut off has been counted as infrequent.
-    assert all(level["frequent"] == level["candidates"] for level in run["levels"])
-    assert len(saved_rows(tmp_path / "out")) == sum(level["frequent"] for level in run["levels"])
+    levels = [(level["candidates"], level["frequent"]) for level in run["levels"]]
+    assert levels == [(1, 1), (1, 1), (2, 2)]
+    assert [row["support"] for row in saved_rows(tmp_path / "out")] == pytest.approx(
+        [90, 45, 30, 30], rel=0.01
+    )
 
 
 def test_a_run_in_many_short_sittings_gives_the_unbroken_rows(tmp_path, monkeypatch):

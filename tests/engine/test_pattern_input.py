@@ -13,7 +13,7 @@ import gminer
 from gminer.config.files import configure
 from gminer.config.search import MineOptions
 from gminer.patterns.files import read_patterns
-from gminer.patterns.notation import from_text, to_text
+from gminer.patterns.notation import from_text
 from gminer.patterns.pattern import Pattern
 
 GRAPH = as_graph(brute.random_graph(0, 12, 50, 2, 2))
@@ -98,7 +98,7 @@ def test_the_notation_keeps_any_label():
     for _ in range(200):
         edges = ((0, 1, rng.choice([*odd, None])), (1, 2, rng.choice(odd)))
         pattern = Pattern(tuple(rng.choices([*odd, None], k=3)), edges, rng.random() < 0.5)
-        text = to_text(pattern)
+        text = str(pattern)
         assert text.isprintable()
         assert from_text(text).finish(pattern.directed)[:3] == pattern[:3]
 
@@ -113,6 +113,9 @@ def test_numbers_in_json_stay_as_typed():
     [
         ("a -- b, c -- d", "not connected"),
         ("a -- a", "self-loop"),
+        ("a -- b, a -- b", "a -- b twice"),
+        ("a -- b -- a", "b -- a twice"),
+        ('[["a", "b"], ["a", "b"]]', "a -- b twice"),
         ("a -> b", "Add --directed"),
         ("a -- b -> c", "mixes"),
         ("a:x -- b", "graph has no vertex labels"),
@@ -172,7 +175,7 @@ def test_a_config_is_typed_and_its_paths_are_its_own(tmp_path):
         ("minsup: 1\nminsup: 2", "twice"),
         ("minsup: 1\ntau: many", "yaml:2: --tau can't be 'many'"),
         ("minsup: !!python/object/apply:os.getcwd []", "tags"),
-        ("minsup: &a 1\ntau: *a", "aliases"),
+        ("include_label: &a [x, y]\nexclude_label: [*a, *a]", "yaml:2: .* no nesting"),
         ("- minsup", "plain"),
         ("minsup 1", "plain"),
         ("minsup: 1\n\ttau: 2", "not valid YAML"),

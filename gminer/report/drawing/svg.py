@@ -12,7 +12,6 @@ from functools import cache
 from typing import NamedTuple
 
 from gminer.patterns.canonical import canonical
-from gminer.patterns.notation import to_text
 from gminer.patterns.pattern import Label, Pattern
 from gminer.report.drawing import layout
 from gminer.report.drawing.captions import LINE_HEIGHT, captions, escaped, text_width
@@ -135,7 +134,7 @@ class Artist:
 def to_svg(pattern: Pattern) -> str:
     """Return a whole SVG file, whose title is the pattern's notation."""
     root, size, *rest = Artist([pattern], LINES_OF_A_FILE).pieces(pattern)
-    return "".join([root, size, f"<title>{escaped(to_text(pattern))}</title>", *rest, "\n"])
+    return "".join([root, size, f"<title>{escaped(str(pattern))}</title>", *rest, "\n"])
 
 
 def _colour(number: int) -> str:
