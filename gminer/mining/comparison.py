@@ -9,46 +9,48 @@ class Comparison:
     """One statistic of many patterns. A value is a pair of bounds, and NaN where it is unknown.
 
     Values within `tolerance`, relatively, tie. So do bounds that overlap, and a tie counts in both
-    tails, so loose bounds can only make a p-value larger.
+    tails. Loose bounds can thus only make a p-value larger, and a z-score's distance smaller.
     """
 
     def __init__(self, lower: np.ndarray, upper: np.ndarray, tolerance: float = 0) -> None:
         self.tolerance, self.rewirings = tolerance, 0
-        self._table = np.zeros((8, len(lower)))
-        self._table[:2], self._table[-1] = (lower, upper), np.inf
-
-    def extend(self, size: int) -> None:
-        """Make room for patterns that have had the value 0 so far, in the graph and rewirings."""
-        if more := size - self._table.shape[1]:
-            ties, lowest_upper = self.rewirings, 0 if self.rewirings else np.inf
-            column = np.array([[0, 0, ties, ties, 0, 0, 0, lowest_upper]]).T
-            self._table = np.hstack((self._table, column.repeat(more, axis=1)))
+        self._own = np.array([lower, upper], float)
+        self._tails = np.zeros((2, len(lower)))  # the rewirings that are as high, and as low
+        # Of the lower bounds less the first rewiring's, which keeps the digits of large values;
+        # of the squares of those; and of the gaps between bounds.
+        self._sums = np.zeros((3, len(lower)))
+        self._first = np.zeros(len(lower))
 
     def add(self, lower: np.ndarray, upper: np.ndarray) -> None:
-        """Take in one rewiring."""
-        own_lower, own_upper, as_high, as_low, excess, squares, highest, lowest = self._table
+        """Take in one rewiring. Any further patterns have had the value 0 in all graphs so far."""
+        if more := len(lower) - len(self._first):
+            wider = (0, 0), (0, more)
+            self._own, self._sums = np.pad(self._own, wider), np.pad(self._sums, wider)
+            self._tails = np.pad(self._tails, wider, constant_values=self.rewirings)
+            self._first = np.pad(self._first, (0, more))
+        if not self.rewirings:
+            self._first = lower
         self.rewirings += 1
-        as_high += upper >= own_lower * (1 - self.tolerance)
-        as_low += lower * (1 - self.tolerance) <= own_upper
-        difference = lower - own_lower  # sums of the values themselves would lose digits
-        excess += difference
-        squares += difference**2
-        np.maximum(highest, lower, out=highest)
-        np.minimum(lowest, upper, out=lowest)
+        (own_lower, own_upper), nearly = self._own, 1 - self.tolerance
+        self._tails += upper >= own_lower * nearly, lower * nearly <= own_upper
+        self._sums += lower - self._first, (lower - self._first) ** 2, upper - lower
 
     def figures(self, rivals: Sequence[int] = ()) -> dict[str, np.ndarray]:
         """Return a column for each figure, with NaN where it has no value."""
-        own, _, as_high, as_low, excess, squares, highest, lowest = self._table
-        n, is_known = self.rewirings, ~np.isnan(excess)
-        varies = highest * (1 - self.tolerance) > lowest
+        n, (own_lower, own_upper), (as_high, as_low) = self.rewirings, self._own, self._tails
+        shift, square, gap = self._sums / n
+        mean = self._first + shift
+        is_known = ~np.isnan(mean + own_lower)
+        distance = np.maximum(own_lower - mean - gap, 0) - np.maximum(mean - own_upper, 0)
         with np.errstate(all="ignore"):
-            spread = np.sqrt(np.maximum(squares - excess**2 / n, 0) / (n - 1))
-            z_scores = np.where(varies, -excess / n / spread, np.nan)
+            deviation = np.sqrt(np.maximum(square - shift**2, 0) * n / (n - 1))
+            deviation[deviation <= self.tolerance * mean] = 0
+            z_scores = np.where(deviation > 0, distance / deviation, np.nan)
         ranks = np.where(is_known, 1 + as_high, n + 1)
         figures = {
-            "null_mean": np.maximum(own + excess / n, 0),
-            "null_deviation": spread * varies,
-            "z_score": z_scores + 0.0,  # not -0.0
+            "null_mean": mean,
+            "null_deviation": deviation,
+            "z_score": z_scores,
             "p_value": ranks / (n + 1),
             "p_below": (1 + as_low) / (n + 1),
             "q_value": q_values(ranks, n, rivals),

@@ -75,13 +75,12 @@ def test_patterns_that_the_user_names_have_no_rivals():
         assert test._replace(**same) == pytest.approx(row.significance._replace(**same))
 
 
-def test_bounds_that_overlap_are_a_tie_and_give_no_z_score():
+def test_bounds_that_overlap_are_a_tie():
     comparison = Comparison(np.array([99.0]), np.array([100.0]))
     for lower in 99.5, 99.6, 99.7:
         comparison.add(np.array([lower]), np.array([100.5]))
     figures = comparison.figures()
-    assert (figures["p_value"], figures["p_below"]) == (1, 1)
-    assert np.isnan(figures["z_score"])
+    assert (figures["p_value"], figures["p_below"], figures["z_score"]) == (1, 1, 0)
 
 
 def noise(kind, seed):

@@ -8,7 +8,7 @@ from gminer.mining.nulls.chain import classes
 
 NO_SIDE = 2
 CYCLES_BEYOND_CHANCE = 10  # so many independent cycles are all even once in 2¹⁰ graphs
-ROUNDS_OF_SAMPLING = 50
+ROUNDS_OF_SAMPLING = 300
 PRIOR = 0.5
 
 
@@ -59,13 +59,17 @@ def _aligned(
 
     Nothing says which way round a component lies. Any fixed rule would make the graph stand out
     from its rewirings, so the way is drawn from its posterior, by Gibbs sampling, in a model that
-    gives each side its own distribution of labels and degrees.
+    gives each side its own rate of vertices of each label and degree.
     """
-    random, width = np.random.default_rng(seed), int(profiles.max(initial=0)) + 1
-    for _ in range(ROUNDS_OF_SAMPLING):
-        seen = np.bincount(side * width + profiles, minlength=2 * width).reshape(2, width)
-        shares = random.gamma(seen + PRIOR)
-        logs = np.log(shares / shares.sum(axis=1, keepdims=True))
-        odds_of_turning = np.bincount(component, logs[1 - side, profiles] - logs[side, profiles])
-        side = side ^ (random.logistic(size=len(odds_of_turning)) < odds_of_turning)[component]
-    return side
+    _, first, weights = np.unique(
+        classes(component, profiles, side), return_index=True, return_counts=True
+    )
+    component = np.unique(component, return_inverse=True)[1]
+    owners, places = component[first], 2 * profiles[first] + side[first]
+    turned = np.zeros(component.max(initial=0) + 1, bool)
+    random, n_places = np.random.default_rng(seed), 2 * profiles.max(initial=0) + 2
+    for _ in range(ROUNDS_OF_SAMPLING if len(turned) > 1 else 0):
+        logs = np.log(random.gamma(np.bincount(places ^ turned[owners], weights, n_places) + PRIOR))
+        log_odds = np.bincount(owners, weights * (logs[places ^ 1] - logs[places]))
+        turned = random.logistic(size=len(turned)) < log_odds
+    return side ^ turned[component]
