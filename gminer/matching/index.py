@@ -3,6 +3,7 @@
 import copy
 import threading
 from functools import cached_property
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -24,13 +25,19 @@ NOT_INDUCED = Induced(
 
 
 class Index:
-    """What all searches in one graph share. Its vertex numbers are ranks, low degrees first."""
+    """What all searches in one graph share. Its vertex numbers are ranks, low degrees first.
+
+    Each graph of many has a run of ranks to itself.
+    """
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         n = self.n_vertices = graph.n_vertices
         degrees = np.bincount(graph.sources, minlength=n) + np.bincount(graph.targets, minlength=n)
-        self.vertex_of = np.sort(degrees * n + np.arange(n)) % n  # rank → the graph's number
+        parts = np.zeros(n, np.int32) if graph.parts is None else graph.parts
+        order = degrees + parts * (degrees.max(initial=0) + 1)
+        self.vertex_of = np.argsort(order, stable=True)  # rank → the graph's number
+        self.part_of = parts[self.vertex_of]
         self.rank_of = np.empty(n, np.int32)
         self.rank_of[self.vertex_of] = np.arange(n)
         self.codes = graph.vertex_codes[self.vertex_of]
@@ -51,6 +58,13 @@ class Index:
         """Return (k, words) bits: for each vertex of a pattern, the vertices with its label."""
         return np.array([self._members_of(label) for label in pattern.labels])
 
+    def takers(self, images: np.ndarray, orbit: np.ndarray) -> np.ndarray:
+        """Return the domains that hold just the vertices of a pattern's whole list of images."""
+        k = images.shape[1]
+        flags = np.zeros((k, (self.n_vertices // 64 + 1) * 64), bool)
+        flags[orbit[:k], images] = True
+        return np.packbits(flags, axis=1, bitorder="little").view(np.int64)[orbit[:k]]
+
     def _members_of(self, label: Label) -> np.ndarray:
         members = self._members.get(label)
         if members is None:
@@ -67,17 +81,25 @@ class Index:
         """Return the arcs that a pattern follows, and rows (tail, head, key), two for each edge."""
         by_label = all(label in self.vertex_code for label in pattern.labels)
         classes = [self.vertex_code[label] if by_label else 0 for label in pattern.labels]
-        n_classes = len(self.graph.vertex_labels) or 1 if by_label else 1
         kinds, bundles = self._edge_kinds(pattern)
-        ways = 1 + self.graph.directed
         rows: list[int] = []
         for (a, b, _), kind in zip(pattern.edges, kinds, strict=True):
-            rows += a, b, kind * ways * n_classes + classes[b]
-            rows += b, a, (kind * ways + ways - 1) * n_classes + classes[a]
+            rows += a, b, self.arc_keys(kind, 0, classes[b], by_label)
+            rows += b, a, self.arc_keys(kind, self.graph.directed, classes[a], by_label)
+        return self.arcs(by_label, bundles), np.array(rows, np.int64).reshape(-1, 3)
+
+    def arcs(self, by_label: bool = True, bundles: tuple[int, ...] = ()) -> Adjacency:
         with self._building:
             if (by_label, bundles) not in self._adjacency:
-                self._adjacency[by_label, bundles] = self._build(n_classes, bundles)
-        return self._adjacency[by_label, bundles], np.array(rows, np.int64).reshape(-1, 3)
+                self._adjacency[by_label, bundles] = self._build(self._classes(by_label), bundles)
+        return self._adjacency[by_label, bundles]
+
+    def arc_keys(self, kinds: Any, back: Any, classes: Any, by_label: bool = True) -> Any:
+        """The keys of arcs, by their kind, whether they point back and their far end's class."""
+        return (kinds * (1 + self.graph.directed) + back) * self._classes(by_label) + classes
+
+    def _classes(self, by_label: bool) -> int:
+        return len(self.graph.vertex_labels) or 1 if by_label else 1
 
     def induced(self, pattern: Pattern) -> Induced:
         between = np.zeros((pattern.n_vertices,) * 2, np.int64)

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from gminer.config.search import SearchOptions
@@ -75,7 +76,7 @@ class Executor:
         self.memory: Memory | None = None
         self.reused = 0  # results that the memory had
         self.context = Context(index, options, Stop())
-        self.jobs = options.jobs or _cores()
+        self.jobs = self._threads = options.jobs or _cores()
         # Even one job gets a thread: Ctrl-C would have to wait for a kernel on the main one.
         self._pool = ThreadPoolExecutor(self.jobs, "gminer")
         self._running: set[Future] = set()
@@ -135,6 +136,19 @@ class Executor:
             while queue and queue[0].done:
                 slot = queue.popleft()
                 yield slot.item, slot.result
+
+    def spread(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """Map on this machine's threads, for work that is done faster than it is sent or saved."""
+        running: deque[Future] = deque()
+        items = iter(items)
+        while True:
+            for item in islice(items, 2 * self._threads - len(running)):
+                running.append(self._pool.submit(function, item))
+            if not running:
+                return
+            self.check()
+            if wait([running[0]], SECONDS_OF_A_TURN).done:
+                yield running.popleft().result()
 
     def _slot(self, function: Work, item: Any, task: Any, limit: Limit) -> _Slot:
         if self.memory is None:

@@ -26,5 +26,10 @@ class InlineExecutor(Executor):
         for item in items:
             yield item, function(self.context, task_of(item))
 
+    def spread(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        for item in items:
+            self.check()
+            yield function(item)
+
     def check(self) -> None:
         Meter(self.context.stop).charge(0)
