@@ -1,0 +1,1 @@
+"""Compiled loops of the matcher. They take arrays, and named tuples of arrays, only."""

@@ -1,0 +1,199 @@
+"""Programs for the kernel `evaluate`, with an estimate of what each step costs.
+
+All the counts that list the same core share one program, in which equal steps are one step.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from gminer.counting.conditions import Channel, Conditions
+from gminer.counting.kernels import evaluate as op
+from gminer.counting.shapes import Shape
+
+NOTHING = -1
+CLOSURE = 0.3  # a guess at how often two neighbours of a vertex are joined
+CLOSURE_AGAIN = 0.7  # and at how often a vertex with two of a core's ties has a further one
+STEPS_OF_A_CORE = 8  # to list one image
+STEPS_OF_A_STEP = 2
+STEPS_OF_A_PULL = 0.1  # for each arc, as are the next two
+STEPS_OF_A_PUSH = 0.25
+STEPS_OF_A_MEET = 0.2
+STEPS_OF_AN_ENTRY = 0.5
+
+
+class Core(NamedTuple):
+    """What the search lists: a shape in the order of placing, with no two vertices the same."""
+
+    shape: Shape
+    lower: tuple[int, ...]  # for each vertex, those that must have a lower rank
+    induced: bool = False
+
+
+class Step(NamedTuple):
+    code: int
+    inputs: tuple[int, ...] = ()  # earlier steps
+    depth: int = NOTHING
+    extra: Channel | int = 0  # or a table, or a constant
+
+
+class Job(NamedTuple):
+    """What each image of a core adds to a table: a number at one of its vertices, or a vector."""
+
+    program: "Program"
+    number: int
+    depth: int = NOTHING
+    vector: int = NOTHING
+
+    @property
+    def results(self) -> list[int]:
+        return [self.number] if self.vector == NOTHING else [self.number, self.vector]
+
+
+class Program:
+    def __init__(self, core: Core, conditions: Conditions) -> None:
+        self.core, self.conditions = core, conditions
+        self.images = _images(core, conditions)  # estimates, for the core up to each depth
+        self.steps: list[Step] = []
+        self.levels: list[int] = []
+        self.sizes: list[float] = []  # estimates of how many members a vector has
+        self.costs: list[float] = []
+        self.booked: set[int] = set()  # steps that will run anyway
+        self._numbers: dict[Step, int] = {}
+        self.zero, self.one = self.constant(0), self.constant(1)
+
+    def needs(self, results: Iterable[int]) -> set[int]:
+        found, waiting = set(), list(results)
+        while waiting:
+            if (step := waiting.pop()) not in found:
+                found.add(step)
+                waiting += self.steps[step].inputs
+        return found
+
+    def cost(self, results: Iterable[int]) -> float:
+        """The steps of work that these results add to what is booked."""
+        listing = 0 if self.booked else STEPS_OF_A_CORE * sum(self.images)
+        return listing + sum(self.costs[step] for step in self.needs(results) - self.booked)
+
+    def arcs(self, shape: Shape, vertex: int) -> int:
+        """The vector of a vertex's ties to the core, with which the shape begins."""
+        vector = NOTHING
+        for depth in range(len(self.images)):
+            if shape.ties[depth][vertex]:
+                channel = shape.channel(depth, vertex)
+                fan = self.conditions.fan(shape.domains[depth], channel)
+                size = fan.met if len(self.images) > 1 else fan.mean
+                if vector == NOTHING:
+                    vector = self._add(Step(op.ARCS, (), depth, channel), size, 0)
+                else:
+                    is_first = self.steps[vector].code == op.ARCS
+                    kept = (CLOSURE if is_first else CLOSURE_AGAIN) * min(size, self.sizes[vector])
+                    step = Step(op.MEET, (vector,), depth, channel)
+                    vector = self._add(step, kept, STEPS_OF_A_MEET * size)
+        return vector
+
+    def push(self, vector: int, shape: Shape, tail: int, head: int) -> int:
+        channel = shape.channel(tail, head)
+        arcs = self.sizes[vector] * self.conditions.fan(shape.domains[tail], channel).met
+        size = min(arcs * CLOSURE, self.conditions.sizes[channel.domain])
+        return self._add(Step(op.PUSH, (vector,), extra=channel), size, STEPS_OF_A_PUSH * arcs)
+
+    def pull(self, vector: int, among: int, shape: Shape, tail: int, head: int) -> int:
+        channel, size = shape.channel(tail, head), self.sizes[among]
+        arcs = size * self.conditions.fan(shape.domains[tail], channel).met
+        return self._add(
+            Step(op.PULL, (vector, among), extra=channel), size, STEPS_OF_A_PULL * arcs
+        )
+
+    def times(self, one: int, other: int) -> int:
+        if one == other and self._is_a_set(one):
+            return one
+        for pulled, among in (one, other), (other, one):
+            step = self.steps[pulled]
+            if step.code == op.PULL and step.inputs[1] == among and self._is_a_set(among):
+                return pulled
+        size = min(self.sizes[one], self.sizes[other])
+        return self._add(Step(op.TIMES, (min(one, other), max(one, other))), size, 0)
+
+    def scaled(self, vector: int, tables: Iterable[int]) -> int:
+        for table in tables:
+            vector = self._add(Step(op.SCALE, (vector,), extra=table), self.sizes[vector], 0)
+        return vector
+
+    def sum(self, vector: int) -> int:
+        return self._add(Step(op.SUM, (vector,)), 0, STEPS_OF_A_PULL * self.sizes[vector])
+
+    def entry(self, vector: int, depth: int) -> int:
+        return self._add(Step(op.ENTRY, (vector,), depth), 0, 0)
+
+    def constant(self, value: int) -> int:
+        return self._add(Step(op.CONSTANT, extra=value), 0, 0)
+
+    def plus_product(self, total: int, one: int, other: int) -> int:
+        if total == self.zero and self.one in (one, other):
+            return one + other - self.one
+        return self._add(Step(op.PLUS_PRODUCT, (total, min(one, other), max(one, other))), 0, 0)
+
+    def product(self, numbers: Iterable[int]) -> int:
+        """Those of low levels come first, so that their product is kept while the others change."""
+        result = self.one
+        for number in sorted(numbers, key=lambda number: (self.levels[number], number)):
+            result = self.plus_product(self.zero, result, number)
+        return result
+
+    def of_the_core(self, shape: Shape) -> list[int]:
+        """What an image of the core counts for: its factors, and its choices of edges."""
+        numbers = []
+        for depth in range(len(self.images)):
+            for table in shape.factors[depth]:
+                numbers.append(self._add(Step(op.LOOK_UP, (), depth, table), 0, 0))
+            for earlier in range(depth):
+                if shape.ties[earlier][depth] and self.conditions.is_weighted(
+                    shape.ties[earlier][depth]
+                ):
+                    channel = shape.channel(earlier, depth)
+                    size = self.conditions.fan(shape.domains[earlier], channel).met
+                    arcs = self._add(Step(op.ARCS, (), earlier, channel), size, 0)
+                    numbers.append(self.entry(arcs, depth))
+        return numbers
+
+    def _is_a_set(self, vector: int) -> bool:
+        """Whether its entries are all 0 or 1."""
+        code, inputs, _, extra = self.steps[vector]
+        if code not in (op.ARCS, op.MEET, op.TIMES):
+            return False
+        is_weighted = isinstance(extra, Channel) and self.conditions.is_weighted(extra.tie)
+        return not is_weighted and all(map(self._is_a_set, inputs))
+
+    def _add(self, step: Step, size: float, work: float) -> int:
+        number = self._numbers.setdefault(step, len(self.steps))
+        if number == len(self.steps):
+            level = max([0, step.depth, *[self.levels[earlier] for earlier in step.inputs]])
+            self.steps.append(step)
+            self.levels.append(level)
+            self.sizes.append(size)
+            each = STEPS_OF_A_STEP + STEPS_OF_AN_ENTRY * size + work
+            self.costs.append(self.images[level] * each)
+        return number
+
+
+def choices(shape: Shape, vertex: int, placed: Iterable[int], conditions: Conditions) -> float:
+    """An estimate of how many vertices fit a place, given the vertices in others."""
+    placed = list(placed)
+    fans = [
+        conditions.fan(shape.domains[other], shape.channel(other, vertex))
+        for other in placed
+        if shape.ties[other][vertex]
+    ]
+    if len(placed) == 1:
+        return fans[0].mean
+    closing = CLOSURE * CLOSURE_AGAIN ** (len(fans) - 2) if len(fans) > 1 else 1
+    return min(fan.met for fan in fans) * closing
+
+
+def _images(core: Core, conditions: Conditions) -> list[float]:
+    images = [float(conditions.sizes[core.shape.domains[0]])]
+    for depth in range(1, core.shape.size):
+        ordered = core.lower[depth].bit_count() + sum(x >> depth & 1 for x in core.lower[:depth])
+        more = choices(core.shape, depth, range(depth), conditions) / (1 + ordered)
+        images.append(images[-1] * more)
+    return images
