@@ -23,8 +23,9 @@ def estimate(table: str, as_json: bool, **options: Any) -> None:
     TABLE is a CSV or Parquet file with one example a row.
 
     \b
-    Example:
+    Examples:
       gminer estimate ratings.csv --objects person,movie,cinema --value rating --range 1 10
+      gminer estimate ratings.csv --objects person,movie --value rating --by sex
     """
     from gminer import stats
     from gminer.report.estimates import describe_estimates, describe_table

@@ -9,6 +9,7 @@ import click
 
 from gminer.cli.options import PATH, flags, json_flag
 from gminer.config.stats import WeightOptions
+from gminer.files import expanded
 from gminer.text import printable
 
 
@@ -37,7 +38,7 @@ def weights(table: str, out: str | None, as_json: bool, **options: Any) -> None:
     results = list(found.values()) if all_schemes else [found]
     notes = describe_table(results, all_schemes)
     if out:
-        notes += write_weights(results, Path(out), all_schemes)
+        notes += write_weights(results, Path(expanded(out)), all_schemes)
     else:
         notes.append("Add --out FILE to write the table with its weights.")
     show(notes, results, None if as_json else describe_weights(results))

@@ -63,6 +63,9 @@ class WeightOptions(ExampleOptions, frozen=True, kw_only=True):
 
 class EstimateOptions(WeightOptions, frozen=True, kw_only=True):
     value: Annotated[str | None, about("The column whose mean is wanted.", "COLUMN")] = None
+    by: Annotated[
+        str | None, about("Estimate each group of this column too, and compare them.", "COLUMN")
+    ] = None
     range: Annotated[
         tuple[float, float] | None,
         about("The least and greatest value possible. A guarantee needs it.", "LOW HIGH"),

@@ -5,6 +5,7 @@ or a list of rows. Keyword arguments are the commands' long options, with unders
 """
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,14 +14,16 @@ from numpy.typing import ArrayLike
 from gminer.config.model import build
 from gminer.config.stats import BAD_RANGE, SCHEMES, EstimateOptions, ExampleOptions, WeightOptions
 from gminer.errors import InputError
-from gminer.stats import intervals
+from gminer.stats import groups
 from gminer.stats.chromatic import chromatic_number
+from gminer.stats.estimates import plain_fields, weighted_fields
 from gminer.stats.hypergraph import Hypergraph, Weighting
 from gminer.stats.minvar import Parts
 from gminer.stats.results import Estimate, Weights
 from gminer.stats.schemes import weigh
 from gminer.stats.source import Examples, read_examples
 from gminer.stats.values import read_values, refuse_any
+from gminer.text import listed
 
 
 def weights(table: Any, objects: Any = None, **options: Any) -> Any:
@@ -33,13 +36,13 @@ def weights(table: Any, objects: Any = None, **options: Any) -> Any:
     """
     settings = build(WeightOptions, {"objects": objects, **options})
     examples = read_examples(table, settings)
-    graph = examples.hypergraph(settings)
+    graph, input_table = examples.hypergraph(settings), examples.to_arrow()
     results = {
         scheme: Weights(
             **_summary(graph, scheme, weighting),
             notes=examples.text.notes + graph.notes,
             weights=graph.share(weighting.weights),
-            examples=examples,
+            input_table=input_table,
         )
         for scheme, weighting in _weightings(graph, settings).items()
     }
@@ -57,17 +60,10 @@ def estimate(table: Any, objects: Any = None, value: Any = None, **options: Any)
     settings = build(EstimateOptions, {"objects": objects, "value": value, **options})
     examples = read_examples(table, settings, settings.value)
     values = _checked_values(examples, settings)
-    kept = np.flatnonzero(~np.isnan(values))
-    graph = examples.hypergraph(settings, kept)
-    results = {
-        scheme: Estimate(
-            **_summary(graph, scheme, weighting),
-            notes=examples.text.notes + graph.notes,
-            **_estimate(graph, scheme, weighting, values[kept], settings),
-            dropped_rows=len(values) - len(kept),
-        )
-        for scheme, weighting in _weightings(graph, settings).items()
-    }
+    members = {} if settings.by is None else groups.split(examples.text, settings.by)
+    results = _estimates(examples, values, np.arange(len(values)), settings)
+    if members:
+        results = _with_groups(results, examples, values, members, settings)
     return results.get(settings.scheme, results)
 
 
@@ -134,45 +130,51 @@ def _checked_values(examples: Examples, settings: EstimateOptions) -> np.ndarray
     return values
 
 
-def _estimate(
-    graph: Hypergraph,
-    scheme: str,
-    weighting: Weighting,
-    values: np.ndarray,
-    settings: EstimateOptions,
-) -> dict[str, Any]:
-    confidence = settings.confidence
-    mean, spread = intervals.weighted_moments(values, graph.share(weighting.weights))
-    naive_mean, naive_spread = intervals.weighted_moments(values, np.ones(len(values)))
-
-    # MinVar's size bounds a variance and no tail. Even that needs every row to be the same
-    # function of k objects, which a row that lacks only some of them is not.
-    tail_size = graph.bounded_size(weighting.weights)
-    is_ragged = ((graph.lengths > 0) & (graph.lengths < graph.n_parts)).any()
-    variance_size = weighting.size if scheme == "minvar" and not is_ragged else tail_size
-    variance = intervals.variance_bound(settings.range, settings.variance)
-
-    low = high = inequality = None
-    if settings.range:
-        least, most = settings.range
-        margin, inequality = intervals.guaranteed_margin(
-            tail_size, most - least, settings.variance, confidence
-        )
-        low, high = max(least, mean - margin), min(most, mean + margin)
-    approximate = intervals.normal_interval(mean, spread, variance_size, confidence)
-    naive = intervals.normal_interval(naive_mean, naive_spread, len(values), confidence)
+def _estimates(
+    examples: Examples, values: np.ndarray, rows: np.ndarray, settings: EstimateOptions
+) -> dict[str, Estimate]:
+    """Each scheme's estimate from those of `rows` that have a value."""
+    kept = rows[~np.isnan(values[rows])]
+    graph = examples.hypergraph(settings, kept)
+    plain = plain_fields(graph, values[kept], settings)
     return {
-        "mean": mean,
-        "standard_error_bound": None if variance is None else math.sqrt(variance / variance_size),
-        "confidence": confidence,
-        "guaranteed": low is not None,
-        "low": low,
-        "high": high,
-        "inequality": inequality,
-        "sample_variance": spread,
-        "approximate_low": approximate.low,
-        "approximate_high": approximate.high,
-        "naive_mean": naive_mean,
-        "naive_low": naive.low,
-        "naive_high": naive.high,
+        scheme: Estimate(
+            **_summary(graph, scheme, weighting),
+            **weighted_fields(graph, scheme, weighting, values[kept], settings),
+            **plain,
+            guaranteed=bool(settings.range) and not plain["check"].rejects,
+            notes=examples.text.notes + graph.notes,
+            dropped_rows=len(rows) - len(kept),
+        )
+        for scheme, weighting in _weightings(graph, settings).items()
+    }
+
+
+def _with_groups(
+    results: dict[str, Estimate],
+    examples: Examples,
+    values: np.ndarray,
+    members: dict[str, np.ndarray],
+    settings: EstimateOptions,
+) -> dict[str, Estimate]:
+    kept = {name: rows[~np.isnan(values[rows])] for name, rows in members.items()}
+    empty = [repr(name) for name, rows in kept.items() if not len(rows)]
+    notes = (f"Left out the groups without any value: {listed(empty)}.",) if empty else ()
+    kept = {name: rows for name, rows in kept.items() if len(rows)}
+    by_group = {name: _estimates(examples, values, members[name], settings) for name in kept}
+    differences = groups.differences(examples, values, kept, settings)
+
+    def of_group(name: str, whole: Estimate) -> Estimate:
+        # A small group's own test may miss what the whole table shows.
+        found = by_group[name][whole.scheme]
+        return replace(found, guaranteed=found.guaranteed and whole.guaranteed)
+
+    return {
+        scheme: replace(
+            whole,
+            notes=whole.notes + notes,
+            groups={name: of_group(name, whole) for name in kept},
+            differences=differences,
+        )
+        for scheme, whole in results.items()
     }

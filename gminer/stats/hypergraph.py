@@ -44,6 +44,8 @@ class Hypergraph:
     edge_of: np.ndarray  # (rows,)
     part_of: np.ndarray  # (objects,) the column that names each, if the data is k-partite
     n_parts: int
+    populations: tuple[str, ...]  # the title of each
+    population_of: np.ndarray  # (objects,)
     not_partite: str | None  # why the data is not k-partite
     notes: tuple[str, ...]
 
@@ -117,7 +119,11 @@ def build_hypergraph(columns: Sequence[Mentions], n_rows: int, shared: bool) -> 
 
     edges, edge_of = incidence.distinct_sets(rows, objects, n_rows, n_objects)
     reason = _why_not_partite(columns, objects, parts, part_of)
-    return Hypergraph(edges, edge_of, part_of, len(columns), reason, tuple(notes))
+    titles = tuple(",".join(mentions.column for mentions in each) for each in populations)
+    population_of = np.zeros_like(part_of) if shared else part_of
+    return Hypergraph(
+        edges, edge_of, part_of, len(columns), titles, population_of, reason, tuple(notes)
+    )
 
 
 def _lookalikes(names: pa.Array) -> list[str]:

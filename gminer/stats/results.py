@@ -1,12 +1,12 @@
 """What `weights` and `estimate` return. Their fields are those of `--json`."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from gminer.stats.source import Examples
+from gminer.stats.assumption import Check
 
 ASSUMPTION = (
     "Objects are drawn independently, who meets whom doesn't depend on them, "
@@ -35,7 +35,7 @@ class Weights(Summary):
     """A weight for each row, in the table's order. It can be passed as `sample_weight`."""
 
     weights: np.ndarray = field(repr=False)
-    examples: Examples = field(repr=False)
+    input_table: pa.Table = field(repr=False)
 
     def __len__(self) -> int:
         return self.rows
@@ -49,17 +49,29 @@ class Weights(Summary):
     @property
     def table(self) -> pa.Table:
         """The table with a `weight` column."""
-        return with_columns(self.examples.to_arrow(), {"weight": self.weights})[0]
+        return with_columns(self.input_table, {"weight": self.weights})[0]
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The plain mean of `group`, less that of `other`."""
+
+    group: str
+    other: str
+    difference: float
+    clustered_low: float | None
+    clustered_high: float | None
+    p_value: float | None
 
 
 @dataclass(frozen=True, eq=False)
 class Estimate(Summary):
-    """A weighted mean. Whatever the stated range and variance can't prove is None."""
+    """A weighted mean and the plain one. What the data and the options can't give is None."""
 
     mean: float
     standard_error_bound: float | None
     confidence: float
-    guaranteed: bool
+    guaranteed: bool  # `low` and `high` are given, and the data don't reject the assumption
     low: float | None
     high: float | None
     inequality: str | None
@@ -69,8 +81,23 @@ class Estimate(Summary):
     naive_mean: float
     naive_low: float | None
     naive_high: float | None
+    clustered_low: float | None
+    clustered_high: float | None
+    clustered_standard_error: float | None
+    clustered_degrees_of_freedom: float | None
+    assumption_p_value: float
+    check: Check = field(repr=False)
     dropped_rows: int
     assumption: str = ASSUMPTION
+    groups: dict[str, "Estimate"] = field(default_factory=dict, repr=False)
+    differences: tuple[Difference, ...] = field(default=(), repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        record = super().to_dict()
+        if self.groups:
+            record["groups"] = {name: group.to_dict() for name, group in self.groups.items()}
+            record["differences"] = [asdict(each) for each in self.differences]
+        return record
 
 
 def with_columns(table: pa.Table, added: dict[str, np.ndarray]) -> tuple[pa.Table, dict[str, str]]:

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from gminer.config.stats import ExampleOptions
 from gminer.errors import InputError
+from gminer.files import expanded
 from gminer.stats.hypergraph import Hypergraph, Mentions, build_hypergraph
 from gminer.tables import Hints, Layout, Table, read_table
 from gminer.tables.arrays import among, blank, matches
@@ -78,7 +79,7 @@ def read_examples(table: Any, options: ExampleOptions, value: str | None = None)
 
 
 def _from_file(path: str | os.PathLike[str], options: ExampleOptions, named: list[str]) -> Examples:
-    source = open_source(path, options.encoding)
+    source = open_source(expanded(path), options.encoding)
     header, hints = options.header, Hints(named)
     if header is not False and not all(map(str.isdecimal, named)):
         # Names imply a header. A line with a field for each column may then be a row, even if it

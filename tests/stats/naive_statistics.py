@@ -81,3 +81,22 @@ def least_worst_variance(rows):
     start, limits = np.append(np.full(n, 1 / n), 1), [(0, 1)] * (n + 1)
     found = minimize(lambda x: x[n], start, bounds=limits, constraints=rules, tol=1e-12)
     return worst_variance(found.x[:n], rows)
+
+
+def most_even_weights(sets):
+    """The weights of least Σw² among those that sum to ν*."""
+    matrix, size = incidence(sets), fractional_matching_number(sets)
+    rules = [
+        {"type": "ineq", "fun": lambda w: 1 - matrix @ w, "jac": lambda w: -matrix},
+        {"type": "ineq", "fun": lambda w: w.sum() - size + 1e-10, "jac": np.ones_like},
+    ]
+    start, limits = np.zeros(len(sets)), [(0, 1)] * len(sets)
+    return minimize(
+        lambda w: w @ w, start, jac=lambda w: 2 * w, bounds=limits, constraints=rules, tol=1e-12
+    ).x
+
+
+def pairwise_error(sets, influences):
+    """The root of the sum of products over all pairs of rows that share an object."""
+    matrix = incidence(sets)
+    return np.sqrt(influences @ (matrix.T @ matrix > 0) @ influences)

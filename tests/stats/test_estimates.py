@@ -8,8 +8,12 @@ from gminer import stats
 from gminer.errors import InputError
 
 RATED = [(*row, rating) for row, rating in zip(naive.FIVE_RATINGS, [1, 9, 4, 2, 7], strict=True)]
-# A hundred separate copies of Example 4.21.
-MANY = [(f"{i}-{a}", f"{i}-{b}", f"{i}-{c}", value) for i in range(100) for a, b, c, value in RATED]
+# A hundred separate copies of Example 4.21. The values go round, so no place has higher ones.
+MANY = [
+    (*(f"{copy}-{name}" for name in row[:3]), RATED[(at + copy) % 5][3])
+    for copy in range(100)
+    for at, row in enumerate(RATED)
+]
 
 
 def estimate(rows=MANY, **options):

@@ -1,5 +1,6 @@
 import csv
 import json
+import pickle
 
 import pandas as pd
 import pyarrow as pa
@@ -140,6 +141,12 @@ def test_cells_of_many_objects(saved):
 def test_an_unusable_table_names_the_cure(saved, text, message):
     with pytest.raises(InputError, match=message):
         result_of(saved(text))
+
+
+def test_weights_survive_pickling(saved):
+    for table in (saved(CLEAN), {"person": ["ann", "ann", "bo"]}):
+        result = stats.weights(table, "person")
+        assert pickle.loads(pickle.dumps(result)).table.equals(result.table)
 
 
 def invoke(*arguments):

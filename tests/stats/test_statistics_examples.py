@@ -35,6 +35,17 @@ def test_the_naive_interval_fails_where_the_guarantee_holds(example):
     assert len(picture.findall(".//{*}circle")) == 6 * len(simulation.SHARING)
 
 
+def test_the_test_keeps_its_size_and_finds_popularity(example):
+    simulation = example("interval_coverage")
+    designs = simulation.designs()
+    for name in ("Zipf, share 100%", "only 6 movies", "pairs of 500 people"):
+        found = simulation.simulate_design(designs[name], 250)
+        assert found["rejected"] <= 0.07, name
+        assert min(found["clustered"], found["difference"]) >= 0.9, name
+    found = simulation.simulate_design(designs["Zipf, popularity adds 0.4"], 50)
+    assert found["rejected"] > 0.95 and found["clustered"] > 0.9 and found["FMN's bounds"] < 0.1
+
+
 def test_weights_help_a_learner_only_where_objects_carry_the_noise(example):
     _, errors = example("learn_ratings").compare(repeats=15)
     assert max(errors["objects"], key=errors["objects"].get) == "eqw"
