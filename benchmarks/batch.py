@@ -28,7 +28,8 @@ from gminer.graph.generate import barabasi
 from gminer.graph.load import load_graph
 from gminer.graph.write import write_graph
 from gminer.matching.index import Index
-from gminer.pipeline import Run
+from gminer.mining.run import Run
+from gminer.pipeline import stages
 from gminer.runtime.cluster import packed
 from gminer.runtime.executor import Executor
 
@@ -115,7 +116,7 @@ def scaling(_, config):
     for limit in {"max_edges": 3, "max_vertices": 3}, {}:  # the first run loads the kernels
         options = configure(MineOptions, config, limit)
         recorder, began = Recorder(Index.of(graph), options), time.thread_time()
-        for _ in Run(graph, options).rows(recorder):
+        for _ in stages(Run(graph, options), recorder):
             pass
     serial = time.thread_time() - began
     tasks = sorted(seconds for wave in recorder.waves for seconds in wave)

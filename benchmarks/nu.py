@@ -84,7 +84,8 @@ def candidates_of(workload):
     from gminer.graph.load import load_graph
     from gminer.matching.index import Index
     from gminer.mining import tasks
-    from gminer.pipeline import Run
+    from gminer.mining.run import Run
+    from gminer.pipeline import stages
     from gminer.runtime.executor import Executor
 
     candidates = []
@@ -100,7 +101,7 @@ def candidates_of(workload):
     del flags["config"]
     options = build(MineOptions, {**flags, "precision": "decide"})
     graph = load_graph(options.graph, narrow(options, GraphOptions))
-    list(Run(graph, options).rows(Recording(Index.of(graph), options)))
+    list(stages(Run(graph, options), Recording(Index.of(graph), options)))
     return graph, candidates
 
 

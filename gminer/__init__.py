@@ -10,8 +10,8 @@ from gminer.errors import GminerError, IncompleteWarning, InputError, LabelWarni
 from gminer.version import __version__
 
 if TYPE_CHECKING:
-    from gminer.api.mine import Result, iter_mine, mine
-    from gminer.api.results import SavedResult, draw, read_result
+    from gminer.api.mine import iter_mine, mine
+    from gminer.api.results import Result, draw, read_result
     from gminer.api.support import iter_support, support
     from gminer.graph.load import read_graph
     from gminer.graph.model import Graph
@@ -24,9 +24,8 @@ _HOMES = {
     "Estimate": "stats",
     "Graph": "graph.model",
     "Pattern": "patterns.pattern",
-    "Result": "api.mine",
+    "Result": "api.results",
     "Row": "results",
-    "SavedResult": "api.results",
     "Support": "mining.query",
     "Weights": "stats",
     "draw": "api.results",
@@ -50,7 +49,6 @@ __all__ = [
     "Pattern",
     "Result",
     "Row",
-    "SavedResult",
     "Support",
     "Weights",
     "__version__",

@@ -9,6 +9,8 @@ from gminer.errors import InputError
 
 PARTIAL = ".partial-"
 PATTERNS, RUN, JOURNAL = "patterns.parquet", "run.json", "gminer.journal"  # of a result folder
+DERIVED = REPORT, EXAMPLES = "report.html", "examples.parquet"  # stale without the rows
+FOLDER_FILES = (PATTERNS, RUN, JOURNAL, *DERIVED)
 
 
 PathLike = str | os.PathLike[str]

@@ -1,21 +1,30 @@
 """What a run gives: rows with proved bounds, and a summary that says whether any are missing."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pyarrow as pa
 
+from gminer.display import as_html
+from gminer.errors import InputError
 from gminer.patterns.candidates import Wave
 from gminer.patterns.canonical import count_automorphisms, pattern_id
 from gminer.patterns.notation import in_reading_order
-from gminer.patterns.pattern import Pattern
+from gminer.patterns.pattern import Label, Pattern
 from gminer.work import UNLIMITED
 
 if TYPE_CHECKING:
     from gminer.measures.registry import Verdict
+
+ROWS_OF_A_BATCH = 10_000
+
+Record = dict[str, Any]  # a row with every column that its table has, as `--json` prints it
+# By a row's notation, which unlike its id also fixes the order of the vertices: the ids of a few
+# occurrences one after another, and their names if the graph has any.
+Examples = dict[str, tuple[list[str], list[str]]]
 
 
 class Significance(NamedTuple):
@@ -67,6 +76,49 @@ class Row:
             verdict.undecided,
         )
 
+    @classmethod
+    def of_record(cls, record: Record, directed: bool, tested: bool) -> "Row":
+        try:
+            place = {name: at for at, name in enumerate(record["vertices"])}
+            edges = [(place[e[0]], place[e[1]], e[2] if e[2:] else None) for e in record["edges"]]
+        except (LookupError, TypeError):
+            raise InputError(f"The row {record['id']} is damaged. Mine again.") from None
+        return cls(
+            record["id"],
+            Pattern(tuple(record["vertices"].values()), tuple(edges), directed),
+            record["measure"],
+            record["support"],
+            record["upper"],
+            record["exact"],
+            record["images"],
+            record["embeddings"],
+            bool(record.get("undecided")),
+            significance=Significance(*map(record.get, Significance._fields)) if tested else None,
+        )
+
+    _repr_html_ = as_html
+
+    def __getattr__(self, name: str) -> float | None:
+        """The fields of the significance test are the row's too, and None if it had no test."""
+        if name not in Significance._fields:
+            raise AttributeError(f"A row has no attribute {name!r}", name=name, obj=self)
+        return getattr(self.significance, name, None)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *Significance._fields]
+
+    @property
+    def vertices(self) -> dict[str, Label]:
+        return dict(zip(self.pattern.names, self.pattern.labels, strict=True))
+
+    @property
+    def edges(self) -> list[list[str]]:
+        names = self.pattern.names
+        return [
+            [names[a], names[b]] if label is None else [names[a], names[b], label]
+            for a, b, label in self.pattern.edges
+        ]
+
     @property
     def n_vertices(self) -> int:
         return self.pattern.n_vertices
@@ -77,7 +129,6 @@ class Row:
 
     def to_dict(self) -> dict[str, Any]:
         """The row as `--json` prints it, which is also a valid pattern file."""
-        names = self.pattern.names
         return {
             "id": self.id,
             "pattern": str(self.pattern),
@@ -91,11 +142,8 @@ class Row:
             "embeddings": self.embeddings,
             "undecided": self.undecided,
             **(self.significance._asdict() if self.significance else {}),
-            "vertices": dict(zip(names, self.pattern.labels, strict=True)),
-            "edges": [
-                [names[a], names[b]] if label is None else [names[a], names[b], label]
-                for a, b, label in self.pattern.edges
-            ],
+            "vertices": self.vertices,
+            "edges": self.edges,
         }
 
 
@@ -127,6 +175,20 @@ def to_table(rows: Iterable[Row]) -> pa.Table:
     return pa.Table.from_pylist(records, SCHEMA)
 
 
+def records(table: pa.Table) -> Iterator[Record]:
+    for batch in table.to_batches(ROWS_OF_A_BATCH):
+        columns = batch.to_pydict()
+        columns["vertices"] = list(map(dict, columns["vertices"]))
+        for values in zip(*columns.values(), strict=True):
+            yield dict(zip(columns, values, strict=True))
+
+
+def tested_columns(table: pa.Table) -> list[str]:
+    """The columns of `--significance` that hold anything."""
+    names = [name for name in Significance._fields if name in table.column_names]
+    return [name for name in names if table[name].null_count < table.num_rows]
+
+
 class Reason(StrEnum):
     """Why patterns may be missing from a run. The texts are those of `run.json`."""
 
@@ -145,7 +207,7 @@ FROM_OUTSIDE = Reason.TIME_LIMIT, Reason.INTERRUPTED
 
 
 class Halt(Exception):
-    """A stage ends the run early. The pipeline, which alone sets `stopped`, notes the reason."""
+    """A stage ends the run early. The `Run`, which alone sets `stopped`, notes the reason."""
 
     def __init__(self, reason: Reason) -> None:
         self.reason = reason

@@ -1,8 +1,8 @@
-"""Results from Python: a folder read back, its report and exports, and a pattern's drawing."""
+"""Results from Python: their order, report and exports, and a pattern's drawing."""
 
-import os
 import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,77 +12,136 @@ import pyarrow.compute as pc
 
 from gminer.config.graph import GraphOptions
 from gminer.config.model import build
-from gminer.errors import IncompleteWarning, InputError, suggest
-from gminer.files import replacing
+from gminer.errors import IncompleteWarning, InputError, located, optional, suggest
+from gminer.files import FOLDER_FILES, PathLike, expanded, refuse_to_overwrite, replacing
 from gminer.graph.model import Graph
-from gminer.patterns.files import located, read_patterns
+from gminer.patterns.files import read_patterns
+from gminer.report.digits import number
 from gminer.report.overview import why_incomplete
-from gminer.results import Row
-from gminer.store.saved import Saved
+from gminer.results import Row, Summary, records, tested_columns, to_table
+from gminer.store.description import checksum
+from gminer.store.reading import read_folder
+from gminer.store.run import RunFacts
+from gminer.tables.arrays import to_arrow, to_numpy
+from gminer.text import counted
 
 if TYPE_CHECKING:
     import pandas
 
-PathLike = str | os.PathLike[str]
 ORDERS = ("support", "images", "n_vertices", "n_edges")
+ROWS_IN_A_NOTEBOOK = 12
 
 
-class SavedResult(Sequence[Row]):
-    """The rows of a result folder. `run` is its `run.json`."""
+class Result:
+    """The rows of a run, in the order in which they were found. `run` is its `run.json`.
 
-    def __init__(self, folder: PathLike) -> None:
-        self._saved = saved = Saved(folder)
-        self.folder, self.run = saved.folder, saved.run
-        self.threshold, self.levels = saved.facts.threshold, saved.run["levels"]
-        self.complete, self.stopped = saved.facts.complete, saved.facts.stopped
+    It is no subclass of Sequence, since Polars would then pass over its Arrow stream.
+    """
+
+    index, count = Sequence.index, Sequence.count
+
+    def __init__(
+        self,
+        rows: list[Row] | pa.Table,
+        facts: RunFacts,
+        folder: Path | None = None,
+        graph: Graph | None = None,
+        summary: Summary | None = None,
+    ) -> None:
+        self._given, self._facts, self._graph = rows, facts, graph
+        self.folder, self.run, self.summary = folder, facts.record, summary
+        self.threshold, self.levels = facts.threshold, facts.record["levels"]
+        self.complete, self.stopped = facts.complete, facts.stopped
         self.notes: list[str] = []  # what the user should know about the last call
-        self.warning = (
-            "" if self.complete else f"The run is not complete. {why_incomplete(saved.facts)}"
-        )
+        self.warning = "" if self.complete else f"The run is not complete. {why_incomplete(facts)}"
+
+    @classmethod
+    def read(cls, folder: PathLike) -> "Result":
+        path = Path(expanded(folder))
+        return cls(*read_folder(path), path)
 
     @cached_property
     def _rows(self) -> list[Row]:
-        return list(self._saved.rows())
+        return self._given if isinstance(self._given, list) else self._rows_of(self._given)
+
+    @cached_property
+    def _table(self) -> pa.Table:
+        return to_table(self._given) if isinstance(self._given, list) else self._given
+
+    def _rows_of(self, table: pa.Table) -> list[Row]:
+        directed, tested = self._facts.directed, bool(tested_columns(self._table))
+        return [Row.of_record(record, directed, tested) for record in records(table)]
+
+    def _take(self, places: pa.Array) -> list[Row]:
+        """A few rows of a large folder are had without making all of them."""
+        if isinstance(self._given, list):
+            return [self._given[at] for at in to_numpy(places)]
+        return self._rows_of(self._table.take(places))
 
     def __len__(self) -> int:
-        return self._saved.table.num_rows
+        return len(self._given)
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self._rows)
 
     def __getitem__(self, at: Any) -> Any:
-        """A row by its position or its id, or a slice of the rows."""
-        return self._saved.row(self._saved.find(at)) if isinstance(at, str) else self._rows[at]
+        """A row by its position or by the start of its id, or a slice of the rows."""
+        if not isinstance(at, str):
+            return self._rows[at]
+        starts = pc.starts_with(self._table["id"].combine_chunks(), at.encode(errors="replace"))
+        if len(places := pc.indices_nonzero(starts)) != 1:
+            cause = f"{len(places):,} ids start with" if len(places) else "no id starts with"
+            cure = f" Take an id from: gminer show {self.folder}" if self.folder else ""
+            raise InputError(f"{self.folder or 'The result'}: {cause} {at[:40]!r}.{cure}")
+        return self._take(places)[0]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The graph stays behind, and so does whichever form of the rows can be made again."""
+        left = ("_rows", "_table")
+        return {name: v for name, v in vars(self).items() if name not in left} | {"_graph": None}
 
     def __repr__(self) -> str:
         state = "complete" if self.complete else f"not complete: {self.stopped}"
-        return f"<gminer.SavedResult of {len(self):,} patterns, {state}>"
+        return f"<gminer.Result of {len(self):,} patterns, {state}>"
+
+    def _repr_html_(self) -> str:
+        from gminer.report.gallery import by_merit
+        from gminer.report.notebook import gallery
+
+        best = by_merit(self._table)[:ROWS_IN_A_NOTEBOOK]
+        rows = sorted(self._take(to_arrow(best)), key=lambda row: row.n_vertices)
+        heading = f"{counted(len(self), 'pattern')} at a threshold of {number(self.threshold)}."
+        if len(rows) < len(self):
+            heading += f" Here are {len(rows)}, the best of each size; report() shows more."
+        return gallery(rows, heading, self.warning)
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self._table.__arrow_c_stream__(requested_schema)
 
     def to_arrow(self) -> pa.Table:
-        return self._saved.table
+        return self._table
 
     def to_pandas(self) -> "pandas.DataFrame":
-        return self.to_arrow().to_pandas(maps_as_pydicts="strict")
+        optional("pandas")
+        return self._table.to_pandas(maps_as_pydicts="strict")
 
     def ranked(self, by: str | None = None, limit: int | None = None) -> list[Row]:
         """Return the rows as they were found or, `by` a column, the most notable first."""
-        table, orders = self._saved.table, (*ORDERS, *self._saved.significance)
-        if by is not None and by not in orders:
+        if by is None:
+            return self._take(pc.indices_nonzero(self._table["id"].is_valid())[:limit])
+        if by not in (orders := (*ORDERS, *tested_columns(self._table))):
             raise InputError(
                 f"These results can't be sorted by {by[:40]!r}: choose from {', '.join(orders)}."
                 f"{suggest(by, orders)}"
             )
-        if by is not None:
-            way = "ascending" if by.endswith(("p_value", "p_below", "q_value")) else "descending"
-            table = table.take(pc.sort_indices(table, [(by, way), ("support", "descending")]))
-        return list(self._saved.rows(table.slice(0, limit)))
+        way = "ascending" if by.endswith(("p_value", "p_below", "q_value")) else "descending"
+        order = pc.sort_indices(self._table, [(by, way), ("support", "descending")])
+        return self._take(order[:limit])
 
     def pattern_file(self, id: str) -> dict[str, Any]:
         """Return a row as a pattern file, which names the run's graph if it is still there."""
-        saved = self._saved
-        row = saved.row(saved.find(id)).to_dict()
-        options, inputs = saved.graph_options(), saved.inputs()
-        flags = saved.measure_flags()
+        row, facts = self[id].to_dict(), self._facts
+        options, inputs, flags = facts.graph_options(), facts.inputs(), facts.measure_flags()
         if "graph" in inputs and ("labels" in inputs or "labels" not in options):
             row |= {"graph": str(inputs["graph"]), **options}
         else:
@@ -94,57 +153,68 @@ class SavedResult(Sequence[Row]):
         """Write all the rows as .csv, .tsv, .jsonl, .json, .lg, .graphml or .parquet."""
         from gminer.report.export import export
 
-        export(self._saved, Path(out))
-        return Path(out)
+        export(self._table, self._facts.directed, path := self._free_path(out))
+        return path
 
-    def report(self, graph: Any = None, *, labels: Any = None) -> Path:
-        """Write the folder's `report.html` again, and return its path.
+    def report(self, graph: Any = None, *, labels: Any = None, out: PathLike | None = None) -> Path:
+        """Write the report to `out`, or else to the folder's `report.html`, and return its path.
 
-        The folder keeps its example occurrences. The graph is needed only to find those that it
-        lacks: name it and its labels file if they have moved, or give a Graph.
+        The graph is needed only to find the example occurrences that no folder keeps: name it and
+        its labels file if they have moved, or give a Graph.
         """
-        from gminer.report.html import ON_REQUEST, write_page
+        from gminer.writer import ON_REQUEST, write_page
+
+        if out is None and self.folder is None:
+            raise InputError('This result has no folder. Name a file: report(out="report.html")')
+        if graph is None and labels is not None:
+            raise InputError("--labels goes with --graph. Give both.")
+        path, self.notes = None if out is None else self._free_path(out), []
+        if graph is None:
+            graph = self._graph or self._graph_if_needed(min(len(self), ON_REQUEST.patterns))
+        else:
+            graph = self._read_graph(graph, labels)
+        return write_page(self._table, self._facts, graph, ON_REQUEST, self.folder, path)
+
+    def _free_path(self, out: PathLike) -> Path:
+        path = Path(expanded(out))
+        own = [self.folder / name for name in FOLDER_FILES] if self.folder else []
+        refuse_to_overwrite(path, own, "belongs to the results")
+        read = self._graph.inputs if self._graph else ()
+        refuse_to_overwrite(path, [*self._facts.inputs().values(), *read], "was mined")
+        return path
+
+    def _graph_if_needed(self, n_patterns: int) -> Graph | None:
         from gminer.store import examples
 
-        saved, self.notes = self._saved, []
-        if graph is not None:
-            return write_page(saved, self._read_graph(graph, labels), ON_REQUEST)
-        if labels is not None:
-            raise InputError("--labels goes with --graph. Give both.")
-        if len(examples.load(saved)) < min(len(self), ON_REQUEST.patterns):
-            if (original := self._original_graph()) is not None:
-                return write_page(saved, original, ON_REQUEST)
+        if len(examples.load(self.folder, self._facts)) < n_patterns:
+            if path := self._facts.inputs().get("graph"):
+                with suppress(InputError):
+                    return self._read_graph(path, None)
             self.notes.append(
                 "Some patterns have no example occurrences, and the graph has moved or changed. "
                 "To add them, give it with --graph FILE."
             )
-        return write_page(saved, None, ON_REQUEST)
-
-    def _original_graph(self) -> Graph | None:
-        from gminer.store.folder import checksum
-
-        if (path := self._saved.inputs().get("graph")) is None:
-            return None
-        try:
-            graph = self._read_graph(path, None)
-        except InputError:
-            return None
-        return graph if checksum(graph) == self._saved.facts.checksum else None
+        return None
 
     def _read_graph(self, graph: Any, labels: Any) -> Graph:
         from gminer.graph.load import load_graph
 
-        if isinstance(graph, Graph):
-            return graph
-        options = self._saved.graph_options()
-        if labels is None and options.get("labels") == "-":
-            raise InputError("The run read its labels from standard input. Give --labels FILE.")
-        return load_graph(graph, build(GraphOptions, options), labels)
+        if not isinstance(graph, Graph):
+            options = self._facts.graph_options()
+            if labels is None and options.get("labels") == "-":
+                raise InputError("The run read its labels from standard input. Give --labels FILE.")
+            graph = load_graph(graph, build(GraphOptions, options), labels)
+        if checksum(graph) != self._facts.checksum:
+            raise InputError(
+                f"This is not the graph that {self.folder or 'the result'} was mined from. "
+                "Give that graph, with the same labels and options."
+            )
+        return graph
 
 
-def read_result(folder: PathLike) -> SavedResult:
+def read_result(folder: PathLike) -> Result:
     """Read the folder that `mine` wrote with `out`. A warning says if its run is not complete."""
-    result = SavedResult(folder)
+    result = Result.read(folder)
     if result.warning:
         warnings.warn(result.warning, IncompleteWarning, stacklevel=2)
     return result
@@ -170,6 +240,6 @@ def draw(pattern: Any, out: PathLike | None = None, *, directed: bool | None = N
             directed = bool(stated if draft.arrows is None else draft.arrows)
         svg = to_svg(draft.finish(directed))
     if out is not None:
-        with replacing(Path(out)) as draft_file:
+        with replacing(Path(expanded(out))) as draft_file:
             draft_file.write_bytes(svg.encode())
     return svg

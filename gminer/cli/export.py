@@ -24,7 +24,7 @@ def export(folder: str, out: str) -> None:
       gminer export results --out patterns.csv
       gminer export results --out patterns.graphml
     """
-    from gminer.api.results import SavedResult
+    from gminer.api.results import Result
 
-    result = SavedResult(folder)
+    result = Result.read(folder)
     tell(result, f"Wrote {counted(len(result), 'pattern')} to {result.export(out)}.")

@@ -51,7 +51,7 @@ def mine(graph: str | None, config: str | None, **options: Any) -> None:
         terminal.say(*threshold_lines(mining.summary.threshold, *of_what))
     try:
         with terminal.working(partial(mining_status, mining.summary)), closing(mining):
-            for row in mining:
+            for row in mining.rows:
                 if mining.options.json:
                     terminal.result(json.dumps(row.to_dict()))
                 elif lines := top.add(row):

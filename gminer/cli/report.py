@@ -7,7 +7,7 @@ import click
 from gminer.text import printable
 
 if TYPE_CHECKING:
-    from gminer.api.results import SavedResult
+    from gminer.api.results import Result
 
 
 @click.command()
@@ -24,13 +24,13 @@ def report(folder: str, graph: str | None, labels: str | None) -> None:
     Example:
       gminer report results
     """
-    from gminer.api.results import SavedResult
+    from gminer.api.results import Result
 
-    result = SavedResult(folder)
+    result = Result.read(folder)
     tell(result, f"Wrote {result.report(graph, labels=labels)}.")
 
 
-def tell(result: "SavedResult", *lines: str) -> None:
+def tell(result: "Result", *lines: str) -> None:
     """Print messages to stderr, and last of all whether patterns may be missing."""
     for line in filter(None, (*lines, *result.notes, result.warning)):
         click.echo(printable(line), err=True)

@@ -4,14 +4,16 @@ from pathlib import Path
 
 import click
 
-from gminer.errors import GminerError, InputError
+from gminer.cli.options import PATH
+from gminer.errors import GminerError
+from gminer.files import RUN
 from gminer.text import listed, printable
 
 HEAD = "run vertices edges threshold candidates frequent patterns matching solving state"
 
 
 @click.command()
-@click.argument("folders", metavar="DIR...", nargs=-1, required=True)
+@click.argument("folders", type=PATH, metavar="DIR...", nargs=-1, required=True)
 @click.option("--check", is_flag=True, help="Fail unless every run is complete.")
 def runs(folders: tuple[str, ...], check: bool) -> None:
     """Set the runs in result folders side by side.
@@ -34,25 +36,22 @@ def runs(folders: tuple[str, ...], check: bool) -> None:
 
 def _cells(folder: Path) -> list[str]:
     from gminer.report.digits import number
-    from gminer.store.folder import RUN, read_run
+    from gminer.store.run import damage_in, read_run
 
     name = printable(folder.resolve().name)
     if not folder.exists():
         return [name, *[""] * 8, "not run"]
-    if (run := read_run(folder)) is None:
-        raise InputError(f"{folder} holds no {RUN} of gminer. Name a folder that --out wrote.")
+    run = read_run(folder)
 
     def total(field: str) -> float:
-        return sum(level[field] for level in run["levels"])
+        return sum(getattr(level, field) for level in run.levels)
 
-    try:
+    with damage_in(folder / RUN):
         return [
             name,
-            *(number(run["graph"][size]) for size in ("vertices", "edges")),
-            *map(number, (run["threshold"], total("candidates"), total("frequent"))),
-            number(run["patterns"]),
+            *(number(run.graph.get(size, 0)) for size in ("vertices", "edges")),
+            *map(number, (run.threshold, total("candidates"), total("frequent"))),
+            number(run.patterns or 0),
             *(f"{total(stage + '_seconds'):,.1f} s" for stage in ("matching", "solving")),
-            "complete" if run["complete"] else printable(f"not complete: {run['stopped']}"),
+            "complete" if run.complete else printable(f"not complete: {run.stopped}"),
         ]
-    except (LookupError, TypeError, ValueError):
-        raise InputError(f"{folder / RUN} is damaged. Mine again, with --overwrite.") from None

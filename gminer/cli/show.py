@@ -34,12 +34,12 @@ def show(
       gminer show results --sort support --limit 20
       gminer show results pxm4tq2ahc7d > pattern.json
     """
-    from gminer.api.results import SavedResult
+    from gminer.api.results import Result
     from gminer.report.digits import number
     from gminer.report.terminal import level_table, pattern_table
     from gminer.store.description import null_model
 
-    result = SavedResult(folder)
+    result = Result.read(folder)
     if pattern_id is not None:
         if sort or limit:
             raise InputError("--sort and --limit shape the list. Leave them out, or the ID.")

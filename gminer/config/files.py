@@ -6,14 +6,14 @@ from typing import Any
 
 from gminer.config.model import S, Settings, build, check, settings_of
 from gminer.errors import InputError, located
-from gminer.files import expanded, read_text
+from gminer.files import PathLike, expanded, read_text
 
 MAX_BYTES = 1 << 20
 PLAIN = "a config is plain `option: value` lines, such as `minsup: 0.2%`, with no nesting or tags."
 NULLS = ("", "~", "null")
 
 
-def configure(model: type[S], config: str | Path | None, given: Mapping[str, Any]) -> S:
+def configure(model: type[S], config: PathLike | None, given: Mapping[str, Any]) -> S:
     """Return the settings in a config file, if there is one, overruled by those `given`."""
     values = {} if config is None else _read(Path(expanded(config)), model)
     return build(model, overruled(values, given))

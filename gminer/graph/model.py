@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from gminer.display import as_html
+
 
 @dataclass(frozen=True, eq=False)
 class Graph:
@@ -32,6 +34,12 @@ class Graph:
     source: str = ""  # the path that it was read from, if any
     inputs: tuple[str, ...] = ()  # every file that was read for it
     notes: tuple[str, ...] = ()  # what the reader assumed or left unused, for the load summary
+
+    _repr_html_ = as_html
+
+    def __repr__(self) -> str:
+        kind = "directed edges" if self.directed else "edges"
+        return f"<gminer.Graph of {self.n_vertices:,} vertices and {self.n_edges:,} {kind}>"
 
     @property
     def n_vertices(self) -> int:

@@ -5,6 +5,7 @@ import re
 from string import ascii_lowercase
 from typing import TYPE_CHECKING, NamedTuple
 
+from gminer.display import as_svg
 from gminer.errors import optional
 
 if TYPE_CHECKING:
@@ -70,6 +71,9 @@ class Pattern(NamedTuple):
                 chain.append(names[here] + unseen.pop(here, ""))
             chains.append(" ".join(chain))
         return ", ".join(chains)
+
+    def _repr_svg_(self) -> str:
+        return as_svg(self)
 
     def degrees(self) -> list[int]:
         degrees = [0] * len(self.labels)

@@ -10,9 +10,8 @@ from xml.sax.saxutils import escape, quoteattr
 import pyarrow as pa
 
 from gminer.errors import InputError
-from gminer.files import refuse_to_overwrite, replacing
-from gminer.store.folder import DERIVED, JOURNAL, PATTERNS, RUN
-from gminer.store.saved import ROWS_OF_A_BATCH, Saved
+from gminer.files import replacing
+from gminer.results import ROWS_OF_A_BATCH, Row, records
 from gminer.tables.arrays import texts
 from gminer.tables.fields import BLANKS, quoted
 from gminer.tables.write import write_table
@@ -22,49 +21,39 @@ SHAPE = ("vertices", "edges")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def export(saved: Saved, path: Path) -> None:
+def export(table: pa.Table, directed: bool, path: Path) -> None:
     ending = path.suffix.lower()
     if ending not in ENDINGS:
         raise InputError(f"{path}: end the name in {listed(list(ENDINGS), len(ENDINGS), 'or')}.")
-    _refuse_to_destroy(saved, path)
-    if ending == ".parquet":
-        write_table(saved.table.to_batches(ROWS_OF_A_BATCH), saved.table.schema, path)
-    elif ending in TEXT_FORMATS:
+    if ending in TEXT_FORMATS:
         with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
-            file.writelines(TEXT_FORMATS[ending](saved))
+            file.writelines(TEXT_FORMATS[ending](table, directed))
     else:
-        flat = _flattened(saved)
-        write_table(flat.to_batches(ROWS_OF_A_BATCH), flat.schema, path)
+        table = table if ending == ".parquet" else _flattened(table)
+        write_table(table.to_batches(ROWS_OF_A_BATCH), table.schema, path)
 
 
-def _refuse_to_destroy(saved: Saved, path: Path) -> None:
-    own = [saved.folder / name for name in (PATTERNS, RUN, JOURNAL, *DERIVED)]
-    refuse_to_overwrite(path, own, "belongs to the results")
-    refuse_to_overwrite(path, saved.inputs().values(), "was mined")
-
-
-def _flattened(saved: Saved) -> pa.Table:
+def _flattened(table: pa.Table) -> pa.Table:
     """The table with its vertices and edges as JSON text."""
-    table = saved.table
+    shapes = table.select(SHAPE)
     for name in SHAPE:
-        shapes = saved.records(saved.table.select(SHAPE))
-        column = texts(json.dumps(shape[name], ensure_ascii=False) for shape in shapes)
+        column = texts(json.dumps(shape[name], ensure_ascii=False) for shape in records(shapes))
         table = table.set_column(table.column_names.index(name), name, column)
     return table
 
 
-def _json_lines(saved: Saved) -> Iterator[str]:
-    return (json.dumps(record) + "\n" for record in saved.records())
+def _json_lines(table: pa.Table, directed: bool) -> Iterator[str]:
+    return (json.dumps(record) + "\n" for record in records(table))
 
 
-def _json(saved: Saved) -> Iterator[str]:
+def _json(table: pa.Table, directed: bool) -> Iterator[str]:
     yield "["
-    for at, record in enumerate(saved.records()):
+    for at, record in enumerate(records(table)):
         yield f"{',' if at else ''}\n{json.dumps(record)}"
     yield "\n]\n"
 
 
-def _lg(saved: Saved) -> Iterator[str]:
+def _lg(table: pa.Table, directed: bool) -> Iterator[str]:
     """Titles follow gSpan's results, `t # NUMBER * SUPPORT`, and the id comes after."""
 
     @cache
@@ -78,21 +67,22 @@ def _lg(saved: Saved) -> Iterator[str]:
             )
         return " " + quoted(texts([label]), BLANKS)[0].as_py()
 
-    edge = "d" if saved.directed else "e"
-    for number, row in enumerate(saved.rows()):
+    edge = "d" if directed else "e"
+    for number, record in enumerate(records(table)):
+        row = Row.of_record(record, directed, tested=False)
         yield f"t # {number} * {str(row.support).removesuffix('.0')} {row.id}\n"
         yield from (f"v {v}{word(label)}\n" for v, label in enumerate(row.pattern.labels))
         yield from (f"{edge} {a} {b}{word(label)}\n" for a, b, label in row.pattern.edges)
 
 
-def _graphml(saved: Saved) -> Iterator[str]:
+def _graphml(table: pa.Table, directed: bool) -> Iterator[str]:
     """One graph with a component for each pattern, since most tools read only a file's first.
 
     Each vertex carries its pattern's row, in which `id` is called `pattern_id`.
     """
     keys = {
         field.name: ("pattern_id" if field.name == "id" else field.name, _graphml_type(field.type))
-        for field in saved.table.schema
+        for field in table.schema
         if not pa.types.is_nested(field.type)
     }
     yield '<?xml version="1.0" encoding="UTF-8"?>\n'
@@ -101,9 +91,9 @@ def _graphml(saved: Saved) -> Iterator[str]:
     for name, kind in ("label", "string"), *keys.values():
         yield f'<key id={_attribute(name)} for="node" attr.name={_attribute(name)} '
         yield f'attr.type="{kind}"/>\n'
-    yield f'<graph id="patterns" edgedefault="{"directed" if saved.directed else "undirected"}">\n'
-    for record in saved.records():
-        pattern = saved.pattern(record)
+    yield f'<graph id="patterns" edgedefault="{"directed" if directed else "undirected"}">\n'
+    for record in records(table):
+        pattern = Row.of_record(record, directed, tested=False).pattern
         ids = [_attribute(f"{record['id']}.{name}") for name in pattern.names]
         row = _data((name, record[column]) for column, (name, _) in keys.items())
         for vertex, label in zip(ids, pattern.labels, strict=True):

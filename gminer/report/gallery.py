@@ -8,6 +8,7 @@ from itertools import count
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from gminer.patterns.candidates import subpatterns
 from gminer.patterns.canonical import canonical, pattern_id
@@ -15,9 +16,9 @@ from gminer.patterns.pattern import Pattern
 from gminer.report.digits import support_text
 from gminer.report.drawing.captions import shown
 from gminer.report.drawing.svg import Artist
-from gminer.store.examples import Examples
-from gminer.store.saved import Saved
-from gminer.tables.arrays import to_arrow
+from gminer.results import Examples, Row, records, tested_columns
+from gminer.store.run import RunFacts
+from gminer.tables.arrays import to_arrow, to_numpy
 from gminer.text import printable
 
 LINES_OF_A_LABEL = 2
@@ -28,14 +29,16 @@ COPIED = ("id", "pattern", "support", "upper", "exact", "undecided", "images")
 class Gallery:
     """At most `most` patterns: the best of each size in turn, so that every size is there."""
 
-    def __init__(self, saved: Saved, most: int) -> None:
-        self.saved = saved
-        by_merit = _by_merit(saved)[:most]
-        kept = np.sort(by_merit)
-        self.records = list(saved.records(saved.table.take(to_arrow(kept))))
-        self.rows = [saved.row(record) for record in self.records]
-        self.by_merit: list[int] = np.searchsorted(kept, by_merit).tolist()
-        self.left_out = saved.table.num_rows - len(kept)
+    def __init__(self, table: pa.Table, run: RunFacts, most: int) -> None:
+        self.run, self.total, self.scores = run, table.num_rows, tested_columns(table)
+        best = by_merit(table)[:most]
+        kept = np.sort(best)
+        self.records = list(records(table.take(to_arrow(kept))))
+        self.rows = [Row.of_record(one, run.directed, bool(self.scores)) for one in self.records]
+        self.by_merit: list[int] = np.searchsorted(kept, best).tolist()
+
+    def best_first(self) -> list[tuple[str, Pattern]]:
+        return [(self.records[at]["pattern"], self.rows[at].pattern) for at in self.by_merit]
 
     def data(self, examples: Examples) -> dict[str, Any]:
         """What the page's script reads. Texts that repeat are stored once, and numbered."""
@@ -53,7 +56,7 @@ class Gallery:
         columns: dict[str, list[Any]] = {
             **{
                 name: [record.get(name) for record in self.records]
-                for name in (*COPIED, *self.saved.significance)
+                for name in (*COPIED, *self.scores)
             },
             "bounds": [support_text(row) for row in self.rows],
             "embeddings": [row.embeddings and f"{row.embeddings:,}" for row in self.rows],
@@ -66,7 +69,7 @@ class Gallery:
             "parents": self._parents(),
             "occurrences": occurrences,
         }
-        for name in self.saved.significance:  # JSON has no infinity
+        for name in self.scores:  # JSON has no infinity
             columns[name] = [v if v is None or math.isfinite(v) else str(v) for v in columns[name]]
         return {
             "columns": columns,
@@ -94,11 +97,12 @@ class Gallery:
         ]
 
 
-def _by_merit(saved: Saved) -> np.ndarray:
-    if not saved.table.num_rows:
+def by_merit(table: pa.Table) -> np.ndarray:
+    """The rows' places: the best of each size, then the second best of each, and so on."""
+    if not table.num_rows:
         return np.zeros(0, np.int64)
-    sizes = saved.column("n_vertices")
-    order = np.lexsort((-saved.column("support"), sizes))
+    sizes, supports = (to_numpy(table[name].combine_chunks()) for name in ("n_vertices", "support"))
+    order = np.lexsort((-supports, sizes))
     ranks = np.arange(len(order)) - np.searchsorted(sizes[order], sizes[order])
     return order[np.argsort(ranks, kind="stable")]
 

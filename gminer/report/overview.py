@@ -10,7 +10,7 @@ from gminer.report.progress import duration
 from gminer.report.terminal import NAMES, REASONS, WHY_FRACTIONS, null_line
 from gminer.results import FROM_OUTSIDE, Reason
 from gminer.store.description import null_model
-from gminer.store.saved import RunFacts, Saved
+from gminer.store.run import RunFacts
 from gminer.text import counted
 
 # A report is passed around, so it names files but no folders, and no addresses.
@@ -23,8 +23,9 @@ UNDECIDED: dict[str, str] = {
 }
 
 
-def overview(saved: Saved, left_out: int, without_examples: int, in_haste: bool) -> dict[str, Any]:
-    facts, total = saved.facts, saved.table.num_rows
+def overview(
+    facts: RunFacts, total: int, tested: bool, left_out: int, without_examples: int, in_haste: bool
+) -> dict[str, Any]:
     measure = str(facts.options.get("measure", "nu"))
     source = facts.options.get("graph")
     tiles = [
@@ -32,9 +33,9 @@ def overview(saved: Saved, left_out: int, without_examples: int, in_haste: bool)
         (number(facts.threshold), f"threshold of {NAMES.get(measure, measure)}"),
     ]
     if isinstance(facts.graph.get("vertices"), int) and isinstance(facts.graph.get("edges"), int):
-        kind = "directed edges" if saved.directed else "edges"
+        kind = "directed edges" if facts.directed else "edges"
         tiles += (f"{facts.graph['vertices']:,}", "vertices"), (f"{facts.graph['edges']:,}", kind)
-    notes = [null_line(null_model(facts.options))] if saved.significance else []
+    notes = [null_line(null_model(facts.options))] if tested else []
     if left_out:
         cure = "gminer report DIR writes a fuller page, and " if in_haste else ""
         notes.append(
@@ -50,7 +51,7 @@ def overview(saved: Saved, left_out: int, without_examples: int, in_haste: bool)
     return {
         "title": Path(source).name if isinstance(source, str) and source != "-" else "a graph",
         "measure": NAMES.get(measure, measure),
-        "meaning": "" if saved.measure_flags() else WHY_FRACTIONS,
+        "meaning": "" if facts.measure_flags() else WHY_FRACTIONS,
         "incomplete": why_incomplete(facts),
         "tiles": [*tiles, (duration(facts.seconds), "to mine")],
         "options": _options(facts.options),
@@ -87,7 +88,7 @@ def _options(options: dict[str, Any]) -> list[str]:
             continue
         if isinstance(value, bool):
             flags.append(setting.flag if value else setting.off)
-        elif setting.metavar.startswith("FILE"):
+        elif setting.path != "never":
             flags.append(f"{setting.flag} {Path(str(value)).name}")
         else:
             flags += [

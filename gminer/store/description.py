@@ -15,10 +15,10 @@ from gminer.config.search import MineOptions
 from gminer.graph.facts import graph_facts
 from gminer.graph.model import Graph
 from gminer.results import Summary
+from gminer.store.run import FORMAT
 from gminer.tables.arrays import contents
 from gminer.version import __version__
 
-FORMAT = 1
 MOST_LABELS = 100  # of each kind, in the graph's facts
 LIMITS = {"max_vertices": "level", "max_edges": "edges"}
 # Every other option must match for a resume. The graph options act through the checksum.
@@ -57,7 +57,7 @@ class Description:
             "graph": self.facts,
             "threshold": summary.threshold,
             "complete": summary.complete,
-            "stopped": summary.stopped,
+            "stopped": summary.stopped and summary.stopped.value,
             "complete_to": summary.complete_to,
             "patterns": summary.rows,
             "seconds": round(summary.seconds, 3),
@@ -126,11 +126,9 @@ def _brief_facts(graph: Graph) -> dict[str, Any]:
 def _stored(options: MineOptions, graph: Graph) -> dict[str, Any]:
     """The options as JSON gives them back, with paths that hold in any working directory."""
     stored = msgspec.structs.asdict(options)
-    for name, setting in settings_of(MineOptions).items():
+    for name, setting in settings_of(type(options)).items():
         value = stored[name]
-        is_path = setting.metavar in ("FILE", "DIR") or (
-            "FILE" in setting.metavar and value in graph.inputs
-        )
+        is_path = setting.path == "always" or (setting.path != "never" and value in graph.inputs)
         if is_path and isinstance(value, str) and value != "-":
             stored[name] = os.fspath(Path(value).resolve())
     return json.loads(json.dumps(stored))

@@ -9,30 +9,25 @@ import sys
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
+import pyarrow as pa
 import pyarrow.compute as pc
 
-from gminer.errors import GminerError, InputError
-from gminer.files import JOURNAL, PARTIAL, PATTERNS, RUN
-from gminer.results import Reason, Row, Summary, to_table
-from gminer.store.description import FORMAT, Description, checksum
+from gminer.errors import GminerError, InputError, log
+from gminer.files import DERIVED, FOLDER_FILES, JOURNAL, PARTIAL, PATTERNS, RUN
+from gminer.results import SCHEMA, Reason, Row, Summary, to_table
+from gminer.store.description import Description
+from gminer.store.run import read_record
 
-__all__ = ["FORMAT", "JOURNAL", "PATTERNS", "RUN", "Folder", "check_folder", "checksum", "read_run"]
+if TYPE_CHECKING:
+    from gminer.store.journal import Journal
 
-OF_FILE_MANAGERS = (".DS_Store", "Thumbs.db", "desktop.ini")
-DERIVED = ("report.html", "examples.parquet")  # made from the rows, and stale without them
+# What file managers, notebooks and network file systems leave in any folder that they see.
+LITTER = [".DS_Store", "._*", "Thumbs.db", "desktop.ini", ".directory", "@eaDir"]
+LITTER += [".ipynb_checkpoints", ".nfs*", ".fuse_hidden*", ".smbdelete*"]
 ROWS_OF_A_GROUP = 5_000
 LONGEST_HEADING = 1000  # the journal's first line
-
-
-def read_run(folder: Path) -> dict[str, Any] | None:
-    """Return the folder's `run.json`, if gminer wrote it."""
-    try:
-        run = json.loads((folder / RUN).read_bytes())
-        return run if run["tool"] == "gminer" else None
-    except (OSError, ValueError, LookupError, TypeError, RecursionError):
-        return None
 
 
 def check_folder(folder: Path) -> None:
@@ -41,12 +36,12 @@ def check_folder(folder: Path) -> None:
         return
     if not folder.is_dir():
         raise InputError(f"--out {folder} is a file. Name a new or empty folder.")
-    is_ours = (folder / JOURNAL).exists() or read_run(folder)
-    ours = (PATTERNS, RUN, JOURNAL, *DERIVED) if is_ours else ()
+    is_ours = (folder / JOURNAL).exists() or _earlier_run(folder)
+    ours = FOLDER_FILES if is_ours else ()
     for path in sorted(folder.iterdir()):
         # Writing through a link would destroy a file elsewhere.
         is_foreign = path.name not in ours or path.is_symlink() or not path.is_file()
-        if is_foreign and not _is_draft(path) and path.name not in OF_FILE_MANAGERS:
+        if is_foreign and not _is_draft(path) and not any(map(path.match, LITTER)):
             raise InputError(
                 f"--out {folder} holds {path.name}, which is no result of gminer. "
                 "Move it away, or name a new or empty folder."
@@ -57,25 +52,30 @@ class Folder:
     """A result folder that one run holds, from here until `close`."""
 
     def __init__(self, path: Path, description: Description, overwrite: bool) -> None:
+        from gminer.store import journal
+
         self.path, self.description = path, description
         self.published = False  # whether the folder has this run's rows
         self.kept_earlier = False  # in place of this run's rows, as it stopped short of them
+        self.journal: Journal | None = None
         with ExitStack() as on_failure:
             try:
                 path.mkdir(parents=True, exist_ok=True)
-                self.journal = on_failure.enter_context((path / JOURNAL).open("a+b", buffering=0))
+                self._file = on_failure.enter_context((path / JOURNAL).open("a+b", buffering=0))
             except OSError as error:
                 raise InputError(f"--out {path}: can't write there: {error.strerror}.") from None
-            if not try_lock(self.journal):
+            if not try_lock(self._file):
                 raise InputError(
                     f"Another run is writing to {path}. Wait for it, or give another --out."
                 )
             with self.writing():
                 self._take_over(overwrite)
+                if description.subject is not None:
+                    self.journal = journal.Journal(self._file, description.subject)
             on_failure.pop_all()
 
     def close(self) -> None:
-        self.journal.close()
+        self._file.close()
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -97,7 +97,7 @@ class Folder:
         with self.writing(), ExitStack() as stack:
             stack.callback(draft.unlink, missing_ok=True)
             stack.callback(rows.close)
-            with pq.ParquetWriter(draft, to_table([]).schema) as writer:
+            with draft.open("wb") as file, pq.ParquetWriter(file, SCHEMA) as writer:
                 try:
                     for row in rows:
                         waiting.append(row)
@@ -117,9 +117,9 @@ class Folder:
             raise stop
 
     def _take_over(self, overwrite: bool) -> None:
-        old = read_run(self.path) or {}
-        self.journal.seek(0)
-        has_tasks = self.journal.readline(LONGEST_HEADING) and self.journal.read(1)
+        old = _earlier_run(self.path)
+        self._file.seek(0)
+        has_tasks = self._file.readline(LONGEST_HEADING) and self._file.read(1)
         holds_results = (self.path / PATTERNS).exists() or (
             has_tasks and (self.path / RUN).exists()
         )
@@ -137,15 +137,11 @@ class Folder:
 
     def _is_progress(self, draft: Path) -> bool:
         """A run that stops early must not replace rows that it has not yet found again."""
-        import pyarrow.parquet as pq
-
         try:
-            old, new = (
-                pq.ParquetFile(path).read(["id"])["id"] for path in (self.path / PATTERNS, draft)
-            )
+            old, new = (read_parquet(path, ["id"])["id"] for path in (self.path / PATTERNS, draft))
         except (OSError, ValueError, KeyError):
             return True
-        if (read_run(self.path) or {}).get("complete") and len(new) <= len(old):
+        if _earlier_run(self.path).get("complete") and len(new) <= len(old):
             return False
         return not len(old) or pc.all(pc.is_in(old, value_set=new.combine_chunks())).as_py()
 
@@ -167,6 +163,20 @@ class Folder:
             (self.path / name).unlink(missing_ok=True)
 
 
+def read_parquet(path: Path, columns: list[str] | None = None) -> pa.Table:
+    import pyarrow.parquet as pq
+
+    with pa.OSFile(str(path)) as file:  # given the name, pyarrow takes run-10:30 for an address
+        return pq.ParquetFile(file).read(columns)
+
+
+def _earlier_run(folder: Path) -> dict[str, Any]:
+    try:
+        return read_record(folder)
+    except InputError:
+        return {}
+
+
 def _is_draft(path: Path) -> bool:
     return path.name.startswith(PARTIAL) and path.name.endswith((PATTERNS, RUN, *DERIVED))
 
@@ -185,4 +195,6 @@ def try_lock(file: IO[bytes]) -> bool:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except (BlockingIOError, PermissionError):
         return False
+    except OSError:
+        log.warning("This file system has no locks, so start no second run on the same folder.")
     return True

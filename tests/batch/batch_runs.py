@@ -24,7 +24,7 @@ def unbroken(**changes):
 def mine_into(folder, graph=GRAPH, **changes):
     """Return the finished run."""
     mining = gminer.iter_mine(graph, out=folder, **OPTIONS | changes)
-    for _ in mining:
+    for _ in mining.rows:
         pass
     return mining
 

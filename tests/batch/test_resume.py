@@ -252,7 +252,7 @@ def test_no_stale_report_stays_beside_newer_rows(out, monkeypatch):
     def interrupted(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("gminer.report.html.write_report", interrupted)
+    monkeypatch.setattr("gminer.writer.write_report", interrupted)
     with pytest.raises(KeyboardInterrupt):
         mine_into(out, max_vertices=3)
     assert set(contents(out)) == {"gminer.journal", "patterns.parquet", "run.json"}

@@ -7,10 +7,10 @@ import pytest
 from sample_runs import edit_run, mined, name_of, page_data, page_examples, random_graph
 
 import gminer
-from gminer.api.results import SavedResult
-from gminer.report import html
-from gminer.report.html import Effort, write_page, write_report
-from gminer.store.saved import Saved
+from gminer import Result, writer
+from gminer.mining import examples
+from gminer.store.reading import read_folder
+from gminer.writer import Effort, write_page, write_report
 
 
 def graph_of(out):
@@ -19,10 +19,10 @@ def graph_of(out):
 
 
 def assert_occurrences(out, rows, labels, edges, induced=False):
-    examples = page_examples(out)
+    shown = page_examples(out)
     for row in rows:
         images = set()
-        for occurrence in examples[row.id]:
+        for occurrence in shown[row.id]:
             assert all(name == name_of(id) for id, name in occurrence)
             vertices = [int(id[1:]) for id, _ in occurrence]
             image = {(vertices[a], vertices[b], kind) for a, b, kind in row.pattern.edges}
@@ -96,7 +96,7 @@ def test_lost_examples_come_back_from_the_right_graph_only(tmp_path, command):
 
 @pytest.mark.parametrize("change", ["checksum", "induced"])
 def test_examples_of_another_run_are_not_shown(change, copied):
-    options = SavedResult(copied).run["options"] | {"induced": True}
+    options = Result.read(copied).run["options"] | {"induced": True}
     edit_run(copied, **({"checksum": "0" * 64} if change == "checksum" else {"options": options}))
     write_report(copied)
     assert not any(page_examples(copied).values())
@@ -105,17 +105,17 @@ def test_examples_of_another_run_are_not_shown(change, copied):
 def test_the_search_for_examples_keeps_to_its_budgets(sample, copied, monkeypatch):
     def patterns_with_examples(effort):
         (copied / "examples.parquet").unlink()
-        write_page(Saved(copied), graph_of(sample.out), effort)
+        write_page(*read_folder(copied), graph_of(sample.out), effort, copied)
         return sum(map(bool, page_examples(copied).values()))
 
     assert patterns_with_examples(Effort(1000, 0, 10**6)) == len(sample.rows)
     assert patterns_with_examples(Effort(1000, 0, 0)) < len(sample.rows) / 2
-    monkeypatch.setattr(html, "STEPS_FOR_A_PATTERN", 0)
+    monkeypatch.setattr(examples, "STEPS_FOR_A_PATTERN", 0)
     assert patterns_with_examples(Effort(1000, 320_000, 10**6)) == 10
 
 
 def test_a_stopped_run_gets_a_short_page_of_the_best_of_each_size(sample, copied, monkeypatch):
-    monkeypatch.setattr(html, "IN_HASTE", html.IN_HASTE._replace(patterns=8))
+    monkeypatch.setattr(writer, "IN_HASTE", writer.IN_HASTE._replace(patterns=8))
     edit_run(copied, complete=False, stopped="interrupted")
     page = write_report(copied, graph_of(sample.out)).read_text()
     assert f"holds 8 of the {len(sample.rows)} patterns" in page
@@ -123,5 +123,5 @@ def test_a_stopped_run_gets_a_short_page_of_the_best_of_each_size(sample, copied
     assert set(page_data(copied)["columns"]["id"]) == {
         row.id for size in (1, 2, 3) for row in [r for r in best if r.n_vertices == size][:3]
     }
-    assert "left out" not in SavedResult(copied).report().read_text()
+    assert "left out" not in Result.read(copied).report().read_text()
     assert page_data(copied)["columns"]["id"] == [row.id for row in sample.rows]

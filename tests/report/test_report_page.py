@@ -7,8 +7,8 @@ import browser as chromium
 import pytest
 from sample_runs import NASTY, edit_run, mined, page_examples, random_graph
 
-from gminer.report.html import write_report
 from gminer.text import printable
+from gminer.writer import write_report
 
 pytestmark = pytest.mark.skipif(
     not (chromium.CHROMIUM and chromium.DRIVER), reason="chromium and chromedriver are not on PATH"

@@ -1,0 +1,75 @@
+"""One run's terms, and the stages that make rows of its patterns and note why it ended."""
+
+import time
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from dataclasses import replace
+
+from gminer.config.search import MineOptions
+from gminer.errors import OutOfTime, plain_interrupts
+from gminer.graph.model import Graph
+from gminer.measures.bounds import Goal
+from gminer.measures.registry import population
+from gminer.mining.levelwise import Found
+from gminer.mining.limits import Limits
+from gminer.mining.nulls import check_model
+from gminer.results import Halt, Reason, Row, Summary
+from gminer.runtime.executor import Executor
+
+
+class Run:
+    """`summary` says how far the run has come. Nothing else sets its `stopped`."""
+
+    def __init__(self, graph: Graph, options: MineOptions) -> None:
+        self.graph, self.options = graph, options
+        threshold = options.threshold(population(graph, options)[0])
+        check_model(graph, options.null)
+        self.summary, self.limits = Summary(threshold), Limits(graph, options, threshold)
+        needs_values = options.precision == "decide" and (options.top or options.significance)
+        self.goal = Goal(threshold, "auto" if needs_values else options.precision)
+        self._ending: Reason | None = None  # of the search, which later stages outlive
+
+    def rows_of(self, found: Iterator[Found]) -> Iterator[Row]:
+        """The rows end quietly at a built-in limit, so that those so far are still tested."""
+        try:
+            with plain_interrupts():
+                for candidate, verdict in found:
+                    yield Row.of_form(candidate.pattern, self.options.measure, verdict)
+            if self.summary.undecided:
+                is_capped = self.options.precision == "capped"
+                self._ending = Reason.TAU if is_capped else Reason.UNDECIDED
+        except Halt as halt:
+            self._ending = halt.reason
+
+    def tested(self, rows: Iterator[Row], executor: Executor) -> Iterator[Row]:
+        """q-values depend on all the rows, so they wait. A stopped run leaves them untested."""
+        from gminer.mining.rivals import Search
+        from gminer.mining.significance import significance
+
+        waiting: list[Row] = []
+        try:
+            waiting += rows
+            if not waiting:
+                return
+            search = Search.like(waiting, self.options, self.summary.threshold, not self._ending)
+            tests = significance(waiting, executor, self.summary.nulls, search)
+        except (KeyboardInterrupt, OutOfTime):
+            yield from waiting
+            raise
+        for row, test in zip(waiting, tests, strict=True):
+            yield replace(row, significance=test)
+
+    def accounted(self, rows: Iterator[Row], executor: Executor) -> Generator[Row, None, None]:
+        """Count the rows and, however they end, note why and stop the work."""
+        began = time.perf_counter()
+        self.summary.stopped = Reason.INTERRUPTED  # until the stages end of their own accord
+        with closing(executor):
+            try:
+                for row in rows:
+                    self.summary.rows += 1
+                    yield row
+                self.summary.stopped = self._ending
+            except OutOfTime:
+                self.summary.stopped = Reason.TIME_LIMIT
+            finally:
+                self.summary.seconds = time.perf_counter() - began
