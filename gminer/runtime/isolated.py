@@ -2,6 +2,7 @@
 
 In this process, CBC's search heeds a request to stop only after seconds, CBC and SCS both take
 over Ctrl-C for the whole process while they work, and two at once may never give it back.
+`multiprocessing` would run the caller's script again, and can't be used in a pool's worker.
 """
 
 import atexit
