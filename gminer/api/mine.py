@@ -9,11 +9,12 @@ from dataclasses import replace
 from functools import cached_property, partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from gminer.api.results import Result
 from gminer.config.files import configure
 from gminer.config.graph import GraphOptions
+from gminer.config.keywords import keywords
 from gminer.config.model import narrow
 from gminer.config.search import MineOptions
 from gminer.errors import IncompleteWarning, InputError, OutOfTime
@@ -29,13 +30,16 @@ from gminer.store.description import Description
 from gminer.store.folder import Folder, check_folder
 from gminer.store.run import RunFacts
 
+if TYPE_CHECKING:
+    from gminer.config.typed import MineKeywords
+
 
 class Mining:
     """A run that yields its rows as they are found. `summary` says how far it has come."""
 
-    def __init__(self, graph: Any, config: PathLike | None, keywords: Mapping[str, Any]) -> None:
+    def __init__(self, graph: Any, config: PathLike | None, values: Mapping[str, Any]) -> None:
         """All that can fail does so here, and before --overwrite has removed anything."""
-        given, graph, labels = split_objects(graph, keywords)
+        given, graph, labels = split_objects(graph, values)
         self.options = options = configure(MineOptions, config, given)
         deadline = options.deadline()
         if graph is None and options.graph is None:
@@ -112,13 +116,21 @@ def _executor_class(scheduler: str | None) -> type[Executor]:
     return ClusterExecutor
 
 
-def iter_mine(graph: Any = None, *, config: PathLike | None = None, **options: Any) -> Mining:
+@keywords(MineOptions)
+def iter_mine(
+    graph: Any = None, *, config: PathLike | None = None, **options: "Unpack[MineKeywords]"
+) -> Mining:
     """Like `mine`, but yield the rows as they are found."""
     return Mining(graph, config, options)
 
 
+@keywords(MineOptions)
 def mine(
-    graph: Any = None, *, config: PathLike | None = None, progress: bool = False, **options: Any
+    graph: Any = None,
+    *,
+    config: PathLike | None = None,
+    progress: bool = False,
+    **options: "Unpack[MineKeywords]",
 ) -> Result:
     """Return the frequent patterns of a graph.
 

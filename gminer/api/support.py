@@ -4,11 +4,12 @@ import warnings
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
-from typing import Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
 from gminer.api.mine import split_objects
 from gminer.config.files import overruled
 from gminer.config.graph import GraphOptions
+from gminer.config.keywords import keywords
 from gminer.config.model import build, check, narrow
 from gminer.config.search import SupportOptions
 from gminer.errors import IncompleteWarning, InputError, LabelWarning, OutOfTime, located
@@ -23,6 +24,9 @@ from gminer.patterns.draft import Draft
 from gminer.patterns.files import read_patterns
 from gminer.patterns.fit import label_warnings
 from gminer.patterns.pattern import Pattern
+
+if TYPE_CHECKING:
+    from gminer.config.typed import SupportKeywords
 
 
 class Request:
@@ -133,14 +137,16 @@ class Request:
         return pattern
 
 
-def iter_support(graph: Any, patterns: list[Any], **options: Any) -> Iterator[Support]:
+@keywords(SupportOptions)
+def iter_support(
+    graph: Any, patterns: Any, *, measure: str | None = None, **options: "Unpack[SupportKeywords]"
+) -> Iterator[Support]:
     """Like `support`, for a list of patterns, or of files that hold many.
 
     With `measure="all"`, each pattern has a row for each measure.
     """
-    request = Request(
-        graph, [patterns] if isinstance(patterns, str | Path) else list(patterns), options
-    )
+    patterns = [patterns] if isinstance(patterns, str | Path) else list(patterns)
+    request = Request(graph, patterns, {**options, "measure": measure})
     for text in request.warnings:
         warnings.warn(text, IncompleteWarning if NO_SCS in text else LabelWarning, stacklevel=2)
     rows: list[Support] = []
@@ -162,11 +168,16 @@ def iter_support(graph: Any, patterns: list[Any], **options: Any) -> Iterator[Su
 
 @overload
 def support(
-    graph: Any, pattern: Any, *, measure: Literal["all"], **options: Any
+    graph: Any, pattern: Any, *, measure: Literal["all"], **options: "Unpack[SupportKeywords]"
 ) -> dict[str, Support]: ...
 @overload
-def support(graph: Any, pattern: Any, **options: Any) -> Support: ...
-def support(graph: Any, pattern: Any, **options: Any) -> Support | dict[str, Support]:
+def support(
+    graph: Any, pattern: Any, *, measure: str | None = None, **options: "Unpack[SupportKeywords]"
+) -> Support: ...
+@keywords(SupportOptions)
+def support(
+    graph: Any, pattern: Any, *, measure: str | None = None, **options: "Unpack[SupportKeywords]"
+) -> Support | dict[str, Support]:
     """Return the support of one pattern, which is exact unless `precision` says otherwise.
 
     `graph` is anything that `read_graph` takes or returns, or None if the pattern file names it.
@@ -180,5 +191,5 @@ def support(graph: Any, pattern: Any, **options: Any) -> Support | dict[str, Sup
     drafts = read_patterns(pattern)
     if len(drafts) != 1:
         raise InputError(f"There are {len(drafts):,} patterns. Use iter_support for many.")
-    rows = list(iter_support(graph, drafts, **options))
-    return {row.measure: row for row in rows} if options.get("measure") == "all" else rows[0]
+    rows = list(iter_support(graph, drafts, measure=measure, **options))
+    return {row.measure: row for row in rows} if measure == "all" else rows[0]

@@ -1,12 +1,11 @@
 """Flags made from a settings class, so that each option is declared once."""
 
-import inspect
 from collections.abc import Callable
 from typing import Any, get_origin
 
 import click
 
-from gminer.config.model import Setting, Settings, settings_of
+from gminer.config.model import Setting, Settings, own_settings_first
 from gminer.files import expanded
 
 Command = Callable[..., Any]
@@ -20,13 +19,9 @@ def flags(model: type[Settings], without: tuple[str, ...] = ()) -> Callable[[Com
     """Add a flag for each setting. Flags that are not given arrive as None."""
 
     def decorate(command: Command) -> Command:
-        # A class's own settings matter most, so they are listed before those that it inherits.
-        settings = settings_of(model)
-        owners = model.__mro__[: model.__mro__.index(Settings)]
-        names = dict.fromkeys(name for owner in owners for name in inspect.get_annotations(owner))
-        for name in reversed(names):
-            if name not in without:
-                command = _flag(settings[name])(command)
+        for setting in reversed(own_settings_first(model)):
+            if setting.name not in without:
+                command = _flag(setting)(command)
         return command
 
     return decorate

@@ -4,6 +4,7 @@ A settings class is a msgspec Struct. Its fields are at once the long flags, the
 config and the keyword arguments of the API.
 """
 
+import inspect
 import os
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -100,6 +101,13 @@ def settings_of(model: type[Settings]) -> dict[str, Setting]:
             field.name, field.type, field.default, meta.description, **meta.extra
         )
     return found
+
+
+def own_settings_first(model: type[Settings]) -> list[Setting]:
+    """A class's own settings matter most, so they are listed before those that it inherits."""
+    owners = model.__mro__[: model.__mro__.index(Settings)]
+    names = dict.fromkeys(name for owner in owners for name in inspect.get_annotations(owner))
+    return [settings_of(model)[name] for name in names]
 
 
 def build(model: type[S], values: Mapping[str, Any]) -> S:

@@ -1,0 +1,81 @@
+# Written by tests/test_keywords.py, from the settings.
+# ruff: noqa: E501
+# fmt: off
+from typing import Any, Literal, TypedDict
+
+class GraphKeywords(TypedDict, total=False):
+    comments: str | float | None
+    delimiter: str | float | None
+    directed: bool | None
+    edge_label: str | float | None
+    encoding: str | float | None
+    format: str | float | None
+    header: bool | None
+    id_column: str | float | None
+    keep_isolated: bool | None
+    names: Any
+    source: str | float | None
+    target: str | float | None
+    vertex_label: str | float | None
+    where: str | float | None
+
+class MineKeywords(GraphKeywords, total=False):
+    closed: bool | None
+    exclude_label: Any
+    include_label: Any
+    induced: bool | None
+    jobs: int | None
+    json: bool | None
+    labels: Any
+    max_edges: int | None
+    max_label_repeats: int | None
+    max_vertices: str | float | None
+    maximal: bool | None
+    measure: Literal["nu", "mni", "mis", "msc", "mcp", "theta", "schrijver", "harmful", "graphs", "all"] | str | None
+    min_vertices: int | None
+    minsup: str | float | None
+    null: Literal["kinds", "degrees", "vertex-labels", "edge-labels"] | str | None
+    out: Any
+    overlap: Any
+    overwrite: bool | None
+    precision: Literal["decide", "auto", "exact", "capped"] | str | None
+    scheduler: str | float | None
+    seed: int | None
+    shape: Literal["any", "tree", "path", "cyclic"] | str | None
+    significance: int | None
+    tau: int | None
+    time_limit: str | float | None
+    top: int | None
+
+class SupportKeywords(GraphKeywords, total=False):
+    count: bool | None
+    induced: bool | None
+    jobs: int | None
+    json: bool | None
+    labels: Any
+    max_occurrences: int | None
+    null: Literal["kinds", "degrees", "vertex-labels", "edge-labels"] | str | None
+    occurrences: Any
+    overlap: Any
+    precision: Literal["decide", "auto", "exact", "capped"] | str | None
+    seed: int | None
+    significance: int | None
+    tau: int | None
+    time_limit: str | float | None
+
+class WeightKeywords(TypedDict, total=False):
+    comments: str | float | None
+    delimiter: str | float | None
+    encoding: str | float | None
+    gap: float | None
+    header: bool | None
+    list_separator: str | float | None
+    scheme: Literal["fmn", "minvar", "ind", "eqw", "all"] | str | None
+    shared_objects: bool | None
+
+class EstimateKeywords(WeightKeywords, total=False):
+    confidence: float | None
+    decimal: Literal["point", "comma"] | str | None
+    drop_missing: bool | None
+    range: Any
+    variance: float | None
