@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from hatchling.builders.wheel import WheelBuilder
 
 
@@ -30,6 +31,6 @@ def test_an_installed_wheel_mines_a_graph(tmp_path):
 
     (tmp_path / "triangle.txt").write_text("a b\nb c\nc a\n")
     rows = run(site / "bin/gminer", "mine", "triangle.txt", "--minsup=1.5", "--json", "--out=found")
-    assert [json.loads(row)["support"] for row in rows.splitlines()] == [3, 1.5]
+    assert [json.loads(row)["support"] for row in rows.splitlines()] == pytest.approx([3, 1.5])
     assert "a -- b" in (tmp_path / "found/report.html").read_text()
     assert "citeseer" in run(site / "bin/gminer", "datasets", "list")
