@@ -74,6 +74,7 @@ class WeightKeywords(TypedDict, total=False):
     shared_objects: bool | None
 
 class EstimateKeywords(WeightKeywords, total=False):
+    by: str | float | None
     confidence: float | None
     decimal: Literal["point", "comma"] | str | None
     drop_missing: bool | None

@@ -2,6 +2,7 @@
 
 import tomllib
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -26,7 +27,7 @@ class Dataset(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     terms: str
     folder: str = ""
     files: dict[str, File] = {}  # "graph", and perhaps "labels"
-    options: dict[str, str | bool] = {}
+    options: dict[str, Any] = {}  # of the graph
     label_column: int | None = None  # only for a sample of users
     barabasi: dict[str, int] | None = None
 

@@ -3,9 +3,10 @@
 import importlib
 import os
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from gminer.config.graph import GraphOptions
+from gminer.config.keywords import keywords
 from gminer.config.model import build, settings_of
 from gminer.errors import InputError
 from gminer.files import expanded
@@ -17,6 +18,8 @@ from gminer.graph.model import Graph
 from gminer.graph.vocabulary import is_none
 from gminer.tables.lines import STDIN, is_file, open_source
 
+if TYPE_CHECKING:
+    from gminer.config.typed import GraphKeywords
 __all__ = ["GRAPH_SUFFIXES", "is_graph_file", "load_graph", "read_graph"]
 
 # A format's module in `formats`, and its function. Only the one that is needed is imported.
@@ -35,7 +38,8 @@ _READERS = {
 _TABLES = ("edgelist", "parquet")
 
 
-def read_graph(graph: Any, /, *, labels: Any = None, **options: Any) -> Graph:
+@keywords(GraphOptions)
+def read_graph(graph: Any, /, *, labels: Any = None, **options: "Unpack[GraphKeywords]") -> Graph:
     """Return the graph in a file, an igraph or NetworkX graph, an Arrow table or a data frame.
 
     The keywords are the graph options of the command line, with underscores. `labels` may be a

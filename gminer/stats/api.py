@@ -6,11 +6,12 @@ or a list of rows. Keyword arguments are the commands' long options, with unders
 
 import math
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gminer.config.keywords import keywords
 from gminer.config.model import build
 from gminer.config.stats import BAD_RANGE, SCHEMES, EstimateOptions, ExampleOptions, WeightOptions
 from gminer.errors import InputError
@@ -25,8 +26,12 @@ from gminer.stats.source import Examples, read_examples
 from gminer.stats.values import read_values, refuse_any
 from gminer.text import listed
 
+if TYPE_CHECKING:
+    from gminer.config.typed import EstimateKeywords, WeightKeywords
 
-def weights(table: Any, objects: Any = None, **options: Any) -> Any:
+
+@keywords(WeightOptions)
+def weights(table: Any, objects: Any = None, **options: "Unpack[WeightKeywords]") -> Any:
     """Weigh the rows. Return `Weights`, or for scheme="all" a dict of those that suit the data.
 
     >>> rows = {"person": ["ann", "ann", "bo"], "movie": ["up", "it", "it"]}
@@ -49,7 +54,10 @@ def weights(table: Any, objects: Any = None, **options: Any) -> Any:
     return results.get(settings.scheme, results)
 
 
-def estimate(table: Any, objects: Any = None, value: Any = None, **options: Any) -> Any:
+@keywords(EstimateOptions)
+def estimate(
+    table: Any, objects: Any = None, value: Any = None, **options: "Unpack[EstimateKeywords]"
+) -> Any:
     """Estimate the mean of `value`. Return an `Estimate`, or for scheme="all" a dict of them."""
     if options.get("range") is not None:
         try:

@@ -56,6 +56,8 @@ def test_every_result_can_be_pickled(mined, sample):
     assert (copy(found), found.images) == (found, 3)
     assert copy(found).occurrences() == found.occurrences()
     table = {"person": [*"aab"], "movie": [*"xyy"], "rating": [1, 2, 4]}
+    weights = gminer.weights(table, ["person", "movie"])
+    assert copy(weights).table == weights.table
     estimate = gminer.estimate(table, ["person", "movie"], "rating")
     assert copy(estimate).to_dict() == estimate.to_dict()
 
