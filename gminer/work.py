@@ -46,7 +46,14 @@ class Meter:
         return self.limit - self.steps
 
     def charge(self, steps: int) -> None:
+        self.spend(steps)
+        self.check()
+
+    def spend(self, steps: int) -> None:
+        """Count work whose result is to be kept. The next `check` ends what has gone too far."""
         self.steps += steps
+
+    def check(self) -> None:
         if self.stop.is_set():
             raise Stopped
         if self.steps > self.limit:

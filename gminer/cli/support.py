@@ -68,7 +68,7 @@ def support(patterns: tuple[str, ...], graph: str | None, **options: Any) -> Non
             raise
     if any_undecided:
         terminal.say("", WHY_UNDECIDED)
-    if any_fraction and not request.options.json and request.options.notion.kind == "vertex":
+    if any_fraction and not request.options.json and request.options.by_vertex:
         terminal.say("", WHY_FRACTIONS)
 
 

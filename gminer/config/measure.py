@@ -1,11 +1,11 @@
 """The settings that say what a pattern's support is."""
 
-import re
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal
 
 from gminer.config.graph import GraphOptions
 from gminer.config.model import Function, about
-from gminer.errors import InputError, suggest
+from gminer.config.overlap import BY_VERTEX, Notion, notion_of
+from gminer.errors import InputError
 
 MeasureName = Literal[
     "nu", "mni", "mis", "msc", "mcp", "theta", "schrijver", "harmful", "graphs", "all"
@@ -22,21 +22,11 @@ OVERLAP_HELP = (
 PRECISION_HELP = "Prove only the verdict, bounds within 1%, the exact value, or stop at τ."
 MOST = 10**15
 
-PLAIN_OVERLAPS = ("vertex", "edge", "two-vertex", "two-edge")
 WITHOUT_OVERLAP = {
     "mni": "counts vertices",
     "graphs": "counts graphs",
     "harmful": "has its own notion of overlap",
 }
-_LABEL = re.compile(r'\s*(?:"([^"]*)"|([^,]*?))\s*,')
-
-
-class Notion(NamedTuple):
-    """The value of `--overlap`, taken apart."""
-
-    kind: str  # one of PLAIN_OVERLAPS, or label, distance or function
-    labels: tuple[str, ...] = ()
-    distance: int = 0
 
 
 class MeasureOptions(GraphOptions, frozen=True, kw_only=True):
@@ -50,7 +40,7 @@ class MeasureOptions(GraphOptions, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         GraphOptions.__post_init__(self)
-        by_vertex = self.notion.kind == "vertex"
+        by_vertex = self.by_vertex
         if self.measure in WITHOUT_OVERLAP and not by_vertex:
             raise InputError(
                 f"--measure {self.measure} {WITHOUT_OVERLAP[self.measure]}, so --overlap means "
@@ -64,31 +54,13 @@ class MeasureOptions(GraphOptions, frozen=True, kw_only=True):
 
     @property
     def notion(self) -> Notion:
-        if isinstance(self.overlap, Function):
-            return Notion("function")
-        return Notion(self.overlap) if self.overlap in PLAIN_OVERLAPS else _notion(self.overlap)
+        return notion_of(self.overlap)
+
+    @property
+    def by_vertex(self) -> bool:
+        return self.notion is BY_VERTEX
 
     @property
     def is_antimonotone_throughout(self) -> bool:
         """Whether every connected subpattern of a frequent pattern is sure to be frequent."""
-        return not self.induced and self.notion.kind in ("vertex", "distance")
-
-
-def _notion(text: str) -> Notion:
-    kind, _, rest = text.partition(":")
-    if kind == "label":
-        if not rest.strip(", "):
-            raise InputError("--overlap label needs the labels that count, such as label:L1,L2.")
-        found = _LABEL.finditer(rest.rstrip(", ") + ",")
-        return Notion(kind, tuple(dict.fromkeys(match[1] or match[2] or "" for match in found)))
-    if kind == "distance":
-        if not re.fullmatch(r"[0-9]{1,9}", rest.strip()) or not int(rest):
-            raise InputError(
-                f"--overlap can't be {text[:40]!r}: give a whole distance of at least 1. "
-                "With distance:2, images that touch or are neighbours overlap."
-            )
-        return Notion(kind, distance=int(rest)) if int(rest) > 1 else Notion("vertex")
-    raise InputError(
-        f"--overlap can't be {text[:40]!r}: give {', '.join(PLAIN_OVERLAPS)}, label:L1,L2 or "
-        f"distance:D.{suggest(text, PLAIN_OVERLAPS)}"
-    )
+        return not self.induced and self.notion.always_prunes

@@ -11,6 +11,7 @@ from gminer.counting.threads import on_threads
 from gminer.matching.index import NOT_INDUCED, Index
 from gminer.matching.kernels.adjacency import Adjacency, group
 from gminer.matching.matcher import Matcher
+from gminer.matching.search import joined
 from gminer.patterns.canonical import count_automorphisms, orbits
 from gminer.patterns.pattern import Label, Pattern
 from gminer.work import Meter, OutOfWork
@@ -34,7 +35,7 @@ def list_alone(
     meter = Meter(meter.stop, patience(index))
     matcher = Matcher(index, pattern, IMAGES_OF_A_PASS, meter, induced=induced)
     try:
-        images = matcher.joined(list(matcher.passes()))
+        images = joined(list(matcher.passes()), pattern.n_vertices)
     except OutOfWork:
         return {}
     automorphisms, found = count_automorphisms(pattern), {}

@@ -12,6 +12,7 @@ from itertools import pairwise
 import mip
 import numpy as np
 
+from gminer import costs
 from gminer.errors import GminerError
 from gminer.lp.columns import Columns
 from gminer.work import Meter, Stopped
@@ -82,12 +83,12 @@ class Simplex:
 
     def solve(self, n_resources: int, meter: Meter) -> tuple[np.ndarray, np.ndarray]:
         """Return a weight for each column added, and a price for each resource."""
-        meter.charge(200_000 + 1000 * len(self.variables))
+        meter.charge(costs.cbc_model(len(self.variables)))
         if self.cold:
             self._solve_first()
         self.model.max_iter = ITERATIONS_OF_A_CALL  # never seconds, so that runs repeat
         while self.model.optimize(relax=True) == mip.OptimizationStatus.TRUNCATED:
-            meter.charge(ITERATIONS_OF_A_CALL * (self.model.num_nz // 4 + 10_000))
+            meter.charge(costs.cbc_iterations(ITERATIONS_OF_A_CALL, self.model.num_nz))
         prices = np.zeros(n_resources)
         prices[list(self.rows)] = [abs(row.pi or 0.0) for row in self.rows.values()]
         return self.weights(), prices

@@ -5,19 +5,21 @@ which bounds the optimum and finds the columns that matter, and CBC solves the L
 the bounds are already as close as was asked.
 """
 
+from collections import deque
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
+from gminer import costs
 from gminer.lp.columns import Columns
 from gminer.lp.kernels import ascent, proof
-from gminer.lp.kernels.ascent import Best, Point
+from gminer.lp.kernels.ascent import ROUNDING, Best, Point
 from gminer.work import Meter
 
 SMALL = 64  # columns
 TIGHT = 1e-6  # a gap for which a small LP goes to CBC, and a modest one is polished
 MODEST = 10_000  # entries
-ROUNDING = 1e-12  # no gap is expected to close further
 TURNS_OF_A_CALL = 8
 ENTRIES_OF_A_CALL = 1_000_000  # a larger LP takes fewer turns at a time, so that it can be stopped
 
@@ -35,19 +37,29 @@ class Solution(NamedTuple):
 
 
 def solve_packing(
-    columns: Columns, gap: float, meter: Meter, start: Solution | None = None, threshold: float = 0
+    columns: Columns, gap: float, meter: Meter, start: Solution | None = None
 ) -> Solution:
-    """Solve until upper − lower ≤ gap · lower, or both are on one side of a `threshold`."""
+    """Solve until upper − lower ≤ gap · lower."""
+    return deque(solutions(columns, gap, meter, start), maxlen=1)[0]
+
+
+def solutions(
+    columns: Columns, gap: float, meter: Meter, start: Solution | None = None, threshold: float = 0
+) -> Iterator[Solution]:
+    """Yield ever better solutions, so that a limit or a stop loses nothing that was proved.
+
+    The last has an upper bound below `threshold`, or else is within `gap` and not below it.
+    """
     with meter.solving():
         local, order, resources = ascent.scatter(columns)
         solver = _Solver(local, meter)
         if start:
             solver.point = Point(start.weights[order], start.prices[resources])
-        solver.solve(gap, float(threshold))
-        weights, prices = np.empty(len(order)), np.zeros(columns.n_resources)
-        weights[order], prices[resources] = solver.best.weights, solver.best.prices
-        lower, upper = solver.best.sums.tolist()
-        return Solution(lower, upper, weights, prices)
+        for _ in solver.solve(gap, float(threshold)):
+            weights, prices = np.empty(len(order)), np.zeros(columns.n_resources)
+            weights[order], prices[resources] = solver.best.weights, solver.best.prices
+            lower, upper = solver.best.sums.tolist()
+            yield Solution(lower, upper, weights, prices)
 
 
 def solve_whole(columns: Columns, meter: Meter) -> Solution:
@@ -70,23 +82,32 @@ class _Solver:
         self.best = Best(np.zeros(sizes[0]), np.zeros(sizes[1]), np.array([0, np.inf]))
         self.turn = self.steps = 0
 
-    def solve(self, gap: float, threshold: float) -> None:
+    def solve(self, gap: float, threshold: float) -> Iterator[None]:
         """Alternate the first-order pass and CBC, each for as long as the other may need."""
         is_tight, entries = 0 < gap <= TIGHT, len(self.columns.entries)
         gap = max(gap, ROUNDING)
+        self._ascend(1, gap, threshold)  # this much settles disjoint columns, and other plain cases
+        yield
         if is_tight and self.columns.n_columns <= SMALL:
-            self._ascend(1, ROUNDING)  # this much settles disjoint columns, and other plain cases
-            self._call_cbc(np.arange(self.columns.n_columns), ROUNDING)
+            self._call_cbc(np.arange(self.columns.n_columns), ROUNDING, threshold)
+            yield
         turns, next_call = max(1, min(TURNS_OF_A_CALL, ENTRIES_OF_A_CALL // (entries + 1))), 0
         while not ascent.is_enough(self.best.sums, gap, threshold):
+            self.meter.check()
             if self.steps > next_call and self.steps > self._likely_steps_of_cbc():
                 next_call = 4 * self.steps
                 with self.meter.at_most(next_call):
                     self._call_cbc(np.flatnonzero(self.point.weights > 0), gap, threshold)
             else:
                 self._ascend(turns, gap, threshold)
-        if is_tight and entries <= MODEST and not ascent.is_enough(self.best.sums, ROUNDING, 0.0):
+            yield
+        if (
+            is_tight
+            and entries <= MODEST
+            and not ascent.is_enough(self.best.sums, ROUNDING, threshold)
+        ):
             self._ascend(self.turn // 2 + 2, ROUNDING)  # convergence is linear: twice the digits
+            yield
 
     def _ascend(self, turns: int, gap: float, threshold: float = 0.0) -> None:
         span = self.turn, self.turn + turns
@@ -94,11 +115,11 @@ class _Solver:
             self.columns, self.point, self.best, span, gap, threshold
         )
         self.steps += steps
-        self.meter.charge(steps + 5000)
+        self.meter.spend(costs.ascent(steps))
 
     def _likely_steps_of_cbc(self) -> int:
         weighted, full = np.sum(self.point.weights > 0), np.sum(self.point.prices > 1e-3)
-        return int(200_000 + 1000 * weighted + 20 * full**2)
+        return costs.cbc_forecast(int(weighted), int(full))
 
     def _call_cbc(self, chosen: np.ndarray, gap: float, threshold: float = 0.0) -> None:
         """Solve the LP on the `chosen` columns, adding those that its prices leave too cheap."""
@@ -111,8 +132,8 @@ class _Solver:
             added = np.concatenate((added, chosen))
             weights = np.zeros(self.columns.n_columns)
             weights[added], prices = simplex.solve(self.columns.n_resources, self.meter)
-            costs = ascent.costs(self.columns, prices)
+            cost = ascent.column_costs(self.columns, prices)
             ascent.offer(self.columns, weights, prices, self.best)
-            costs[added] = 1
-            cheap = np.flatnonzero(costs < 1 - 1e-9)
-            chosen = cheap[np.argsort(costs[cheap], kind="stable")[: len(added)]]
+            cost[added] = 1
+            cheap = np.flatnonzero(cost < 1 - 1e-9)
+            chosen = cheap[np.argsort(cost[cheap], kind="stable")[: len(added)]]

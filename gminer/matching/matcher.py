@@ -11,28 +11,23 @@ import numpy as np
 from gminer.matching.index import NOT_INDUCED, Index
 from gminer.matching.kernels.adjacency import Adjacency, set_sizes
 from gminer.matching.kernels.backtrack import Space
-from gminer.matching.kernels.cycle import (
-    LIST,
-    ROUND_END,
-    TAKE,
-    Roots,
-    Rule,
-    cycle,
-    make_roots,
-)
+from gminer.matching.kernels.cycle import EXHAUST, LIST, TAKE
 from gminer.matching.kernels.lookahead import NO_LOOKAHEAD
-from gminer.matching.kernels.plan import Plan, from_the_lower_end, make_plan, twin_order
-from gminer.patterns.canonical import orbits, symmetry_order
+from gminer.matching.kernels.plan import Plan, make_plan, open_core, twin_order
+from gminer.matching.search import Queue, Search, joined
+from gminer.patterns.canonical import orbits
 from gminer.patterns.pattern import Pattern
 from gminer.work import UNLIMITED, Meter
 
 NO_PRICES = np.zeros(0)
-LARGEST_BATCH = 1 << 20  # a pass stops here if τ is higher, and the next one goes on
-STEPS_OF_A_TURN = 2000  # so that one hard root doesn't hold up the many easy ones
+LARGEST_RANKED_CORE = 6  # in a longer cycle, a rare label is a better root than a high degree
 
 
 class Matcher:
-    """Searches for one pattern. `domains` may rule out vertices that are in no image."""
+    """Searches for one pattern. `domains` may rule out vertices that are in no image.
+
+    `adjacency` may be a part of the index's, to search only some of the graph's edges.
+    """
 
     def __init__(
         self,
@@ -42,11 +37,18 @@ class Matcher:
         meter: Meter,
         domains: np.ndarray | None = None,
         induced: bool = False,
+        adjacency: Adjacency | None = None,
     ) -> None:
         self.index, self.pattern, self.tau, self.meter = index, pattern, tau, meter
         self.domains = index.domains(pattern) if domains is None else domains
         self.sizes = set_sizes(self.domains)
         self.induced = index.induced(pattern) if induced else NOT_INDUCED
+        self._part = adjacency
+
+    def within(self, domains: np.ndarray, adjacency: Adjacency | None = None) -> "Matcher":
+        """Return a matcher for the same pattern in a part of the graph."""
+        induced, part = self.induced is not NOT_INDUCED, adjacency or self._part
+        return Matcher(self.index, self.pattern, self.tau, self.meter, domains, induced, part)
 
     # Many candidates are refuted by the sizes of their domains, and need none of the following.
 
@@ -54,11 +56,11 @@ class Matcher:
     def _arcs(self) -> tuple[Adjacency, np.ndarray]:
         return self.index.links(self.pattern)
 
-    @cached_property
+    @property
     def adjacency(self) -> Adjacency:
-        return self._arcs[0]
+        return self._part or self._arcs[0]
 
-    @cached_property
+    @property
     def links(self) -> np.ndarray:
         return self._arcs[1]
 
@@ -80,69 +82,70 @@ class Matcher:
 
     def passes(self, most: int = UNLIMITED) -> Iterator[np.ndarray]:
         """Yield each image once, τ to a pass. Every root gives one before any gives a second."""
-        plan, space = self._listing()[0], self.space(self.domains)
-        return self.run_passes(space, plan, self._roots(plan), LIST, UNLIMITED, most)
+        return self.listing(LIST).batches(self.tau, most)
 
     def all_images(self) -> np.ndarray | None:
         """Return the images if there are at most τ."""
-        images = np.empty((min(self.tau, LARGEST_BATCH), self.pattern.n_vertices), np.int32)
-        count = self._exhaust(self.tau + 1, images)
-        if len(images) < count <= self.tau:
-            images = np.empty((count, self.pattern.n_vertices), np.int32)
-            self._exhaust(count, images)
-        return images[:count] if count <= self.tau else None
+        search = self.listing()
+        batches = list(search.batches(UNLIMITED, self.tau + 1))
+        return joined(batches, search.k) if search.found <= self.tau else None
 
     def count(self, most: int = UNLIMITED) -> int:
         """Count the images, up to `most`, without storing them."""
-        return self._exhaust(most, np.empty((0, self.pattern.n_vertices), np.int32))
+        search = self.listing()
+        while not search.is_done and search.found < most:
+            search.count(most - search.found)
+        return search.found
 
     def pack(self, enough: int = UNLIMITED) -> np.ndarray:
         """Take disjoint images, low degrees first, until there are `enough` or no more fit."""
+        search = self.packing()
+        return joined(list(search.batches(int(self.sizes.min()) + 1, enough)), search.k)
+
+    def listing(self, action: int = EXHAUST) -> Search:
+        """Begin a search that finds each image once."""
+        space = self.space(self.domains)
+        return Search([Queue(space, plan, action) for plan in self._listing_plans()], self.meter)
+
+    def packing(self) -> Search:
+        """Begin a search for disjoint images."""
         root = int(self.sizes.argmin())
         plan = make_plan(self.links, twin_order(self.links, self.orbit, root), self.sizes, root)
-        space, roots = self.space(self.domains.copy()), self._roots(plan)
-        return self.joined(list(self.run_passes(space, plan, roots, TAKE, STEPS_OF_A_TURN, enough)))
+        orbit = _mates(self.orbit.tolist(), root) | 1 << root
+        return Search([Queue(self.space(self.domains.copy()), plan, TAKE)], self.meter, orbit)
 
-    def _listing(self) -> tuple[Plan, np.ndarray]:
-        """Return a plan that finds each image once, and the order among roles that does so."""
+    def _listing_plans(self) -> list[Plan]:
+        """Return plans that together find each image once.
+
+        A short cycle is walked from its vertex of highest rank, whichever role that has. No step
+        then leads to a hub from below, which would be quadratic in its degree.
+        """
         degrees = self.pattern.degrees()
         root = min(range(len(degrees)), key=lambda role: (self.sizes[role], -degrees[role]))
-        lower = np.zeros(len(degrees), np.int64)
-        for low, high in symmetry_order(self.pattern, root):
-            lower[high] |= 1 << low
-        return make_plan(self.links, lower, self.sizes, root), lower
+        core = 0 if self.pattern.is_tree else open_core(self.links, len(degrees))
+        if not 0 < core.bit_count() <= LARGEST_RANKED_CORE:
+            return [self._plan_from(root, 0)]
+        roots = [role for role in sorted(set(self.orbit.tolist())) if core >> role & 1]
+        return [self._plan_from(role, core & ~(1 << role)) for role in roots]
 
-    def _roots(self, plan: Plan) -> Roots:
-        return make_roots(self.domains, plan.role[0], self.sizes[plan.role[0]], UNLIMITED)
+    def _plan_from(self, root: int, below_the_root: int) -> Plan:
+        """Break the symmetries, so that just one embedding of each image is found.
 
-    def _exhaust(self, most: int, images: np.ndarray) -> int:
-        """Where only a whole listing is of use, each root gives all its images in one turn."""
-        space, count = self.space(self.domains), 0
-        for plan in from_the_lower_end(*self._listing(), self.links, self.sizes):
-            rule = Rule(LIST, most, UNLIMITED, most - count, self.meter.left)
-            more, steps = cycle(space, plan, self._roots(plan), rule, images[count:])
-            count += more
-            self.meter.charge(steps)
-        return count
+        The root is the highest of its orbit. Each later role is the lowest of what is left of its
+        own, so that the vertices which are tried first leave the most room for its mates.
+        """
+        lower, orbit = np.zeros(len(self.sizes), np.int64), self.orbit.tolist()
+        lower[root] = below_the_root | _mates(orbit, root)
+        plan, fixed = make_plan(self.links, lower, self.sizes, root), [root]
+        orbit = orbits(self.pattern, fixed) if _mates(orbit, root) else orbit
+        for role in plan.role.tolist():
+            if mates := _mates(orbit, role):
+                lower |= (mates >> np.arange(len(orbit)) & 1) << role
+                fixed.append(role)
+                orbit = orbits(self.pattern, fixed)
+        return plan if len(fixed) == 1 else make_plan(self.links, lower, self.sizes, root)
 
-    def run_passes(
-        self,
-        space: Space,
-        plan: Plan,
-        roots: Roots,
-        action: int,
-        patience: int,
-        most: int = UNLIMITED,
-    ) -> Iterator[np.ndarray]:
-        """Yield the images of one cyclic pass after another, up to `most` in all."""
-        while roots.queue[ROUND_END] and most:
-            images = np.empty((min(self.tau, most, LARGEST_BATCH), len(plan.role)), np.int32)
-            rule = Rule(action, 1, patience, len(images), self.meter.left)
-            count, steps = cycle(space, plan, roots, rule, images)
-            most -= count
-            if count:
-                yield images[:count]
-            self.meter.charge(steps)
 
-    def joined(self, batches: list[np.ndarray]) -> np.ndarray:
-        return np.concatenate([np.empty((0, self.pattern.n_vertices), np.int32), *batches])
+def _mates(orbit: list[int], role: int) -> int:
+    """The other roles of a role's orbit, as bits."""
+    return sum(1 << mate for mate, lowest in enumerate(orbit) if lowest == orbit[role]) ^ 1 << role

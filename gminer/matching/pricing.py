@@ -4,13 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gminer import costs
 from gminer.matching.kernels import reorder
 from gminer.matching.kernels.adjacency import set_sizes
 from gminer.matching.kernels.backtrack import Space
-from gminer.matching.kernels.cycle import RAISE, ROUND_END, TURN, WAITING, Roots, make_roots
+from gminer.matching.kernels.cycle import RAISE
 from gminer.matching.kernels.lookahead import look_ahead
 from gminer.matching.kernels.plan import make_plan, twin_order
-from gminer.matching.matcher import STEPS_OF_A_TURN, Matcher
+from gminer.matching.matcher import Matcher
+from gminer.matching.search import Queue, Search, joined
 
 
 class Pricing(NamedTuple):
@@ -34,23 +36,22 @@ def price(matcher: Matcher, prices: np.ndarray, limit: float, room: int, steps: 
     root_roles = sorted(set(matcher.orbit.tolist()))
     for role in root_roles:
         plan = make_plan(links, twin_order(links, matcher.orbit, role) | 1 << role, sizes, role)
-        roots = make_roots(space.domains, role, sizes[role], too_dear)
-        lookahead, taken = look_ahead(space.adjacency, space.domains, space.floors, plan)
-        meter.charge(taken)
-        space = space._replace(lookahead=lookahead)
+        lookahead, looks = look_ahead(space.adjacency, space.domains, space.floors, plan)
+        meter.charge(costs.look_ahead(looks))
+        queue = Queue(space._replace(lookahead=lookahead), plan, RAISE, too_dear)
         with meter.at_most(steps // len(root_roles)):
-            for batch in matcher.run_passes(space, plan, roots, RAISE, STEPS_OF_A_TURN):
+            for batch in Search([queue], meter).batches(matcher.tau):
                 batches.append(order[batch[:room]].astype(np.int32))
                 room -= len(batches[-1])
         # An unfinished root pays for the most that any of its images could be short of.
-        left = _unfinished(roots)
+        left = queue.unfinished()
         others = np.maximum((k - 1) * space.floors[left], lookahead.below[0, left])
         rise = np.maximum(limit - others - space.prices[left], 0)
         space.prices[left] += rise
         surcharge += rise.sum()
     raised = prices.copy()
     raised[order] = space.prices
-    return Pricing(matcher.joined(batches), raised, surcharge)
+    return Pricing(joined(batches, k), raised, surcharge)
 
 
 def _by_price(
@@ -64,7 +65,7 @@ def _by_price(
     adjacency, domains, links = reorder.reorder(
         matcher.adjacency, matcher.domains, matcher.links, order
     )
-    matcher.meter.charge(3 * len(adjacency.neighbours) + 5 * len(domains) * len(order))
+    matcher.meter.charge(costs.reorder(len(order), len(adjacency.neighbours), len(domains)))
     space = matcher.space(domains)._replace(
         adjacency=adjacency,
         prices=prices[order],
@@ -73,8 +74,3 @@ def _by_price(
         induced=matcher.induced._replace(rank=order),
     )
     return space, links, order
-
-
-def _unfinished(roots: Roots) -> np.ndarray:
-    vertices, queue = roots.cursors[:, 0], roots.queue
-    return np.concatenate((vertices[: queue[WAITING]], vertices[queue[TURN] : queue[ROUND_END]]))

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from gminer.matching.kernels.witness import Quest, Tally, sweep
+from gminer import costs
+from gminer.matching.kernels.witness import SweepRule, Tally, sweep
 from gminer.matching.matcher import Matcher
 from gminer.work import UNLIMITED
 
@@ -29,10 +30,9 @@ class Roles:
 
     def sweep(self, needed: int, enough: int, least: bool, patience: int, stride: int = 1) -> None:
         matcher = self.matcher
-        quest = Quest(needed, enough, least, patience, stride, matcher.meter.left)
-        matcher.meter.charge(
-            sweep(matcher.space(matcher.domains), matcher.links, self.tally, quest)
-        )
+        rule = SweepRule(needed, enough, least, patience, stride, matcher.meter.left)
+        looks = sweep(matcher.space(matcher.domains), matcher.links, self.tally, rule)
+        matcher.meter.charge(costs.sweep(looks))
 
 
 def narrow(matcher: Matcher) -> None:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gminer import costs
 from gminer.errors import InputError
 from gminer.matching.index import Index
 from gminer.matching.kernels.duplicates import is_first_of_its_image
@@ -17,7 +18,6 @@ from gminer.patterns.pattern import Label, Pattern
 from gminer.work import Meter
 
 ENTRIES_OF_A_BATCH = 1 << 19
-STEPS_OF_AN_ENTRY = 20
 MOST_SYMMETRIES = 50_000
 ANY = -1
 
@@ -56,7 +56,7 @@ class Subgraphs:
         while waiting:
             rows, column = waiting.pop()
             if column == width:
-                meter.charge(STEPS_OF_AN_ENTRY * rows.size)
+                meter.charge(costs.subgraphs(rows.size))
                 yield rows
                 continue
             first, parallel = self._edges_between(rows[:most], column)
@@ -103,10 +103,7 @@ class Subgraphs:
     def once_each(self, rows: np.ndarray) -> np.ndarray:
         """Of the rows of a whole listing, keep one for each image. Batches may come one by one."""
         if self.symmetries is None:
-            raise InputError(
-                f"The pattern mixes labels and wildcards on a shape with over {MOST_SYMMETRIES:,} "
-                "symmetries, so its images can't be told apart. Label all of it, or none."
-            )
+            raise too_symmetric()
         if not self.symmetries:
             return rows
         graph, k = self.index.graph, self.pattern.n_vertices
@@ -118,6 +115,13 @@ class Subgraphs:
         k = self.pattern.n_vertices
         covered = np.ascontiguousarray(np.sort(rows[:, k:], axis=1) if self.pattern.edges else rows)
         return covered.view(f"V{covered.shape[1] * 8}").ravel().tolist()
+
+
+def too_symmetric() -> InputError:
+    return InputError(
+        f"The pattern mixes labels and wildcards on a shape with over {MOST_SYMMETRIES:,} "
+        "symmetries, so its images can't be told apart. Label all of it, or none."
+    )
 
 
 def _code(label: Label, codes: dict[Label, int]) -> int:

@@ -1,22 +1,18 @@
 """What a measure is asked to prove, and what it has proved so far."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
-from gminer.matching.matcher import Matcher
-from gminer.work import STEPS_PER_SECOND, UNLIMITED
+from gminer.patterns.pattern import Label, Pattern
 
 SLACK = 1e-6  # a support this far below the threshold still reaches it
 MARGIN = 1e-9  # so that a support of just the threshold less the slack reaches it too
 EXACT = 1e-6  # bounds this close, relatively, are exact
 NEAR = 0.01  # how close `auto` brings the bounds of a pattern with more than τ images
 NOISE = 1e-11
-STEPS_OF_AUTO = 5 * STEPS_PER_SECOND
-STEPS_OF_AUTO_PER_EDGE = 1000
 
 
 class Packing(NamedTuple):
@@ -71,7 +67,7 @@ class Goal(NamedTuple):
         """Whether a decided pattern's bounds are to be tightened, and its images counted."""
         return self.precision != "decide" and (self.frequent(bounds) or not self.threshold)
 
-    def tightening(self, matcher: Matcher) -> AbstractContextManager[None]:
-        """The budget for work that goes beyond the verdict."""
-        steps = max(STEPS_OF_AUTO, STEPS_OF_AUTO_PER_EDGE * matcher.index.graph.n_edges)
-        return matcher.meter.at_most(steps if self.precision == "auto" else UNLIMITED)
+
+def labels_of(pattern: Pattern) -> tuple[Label, ...]:
+    """The labels of a pattern's vertices and edges, which a notion of overlap may ask about."""
+    return *pattern.labels, *(label for _, _, label in pattern.edges)

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gminer.config.overlap import Notion
 from gminer.lp.columns import Columns
 from gminer.lp.packing import solve_whole
 from gminer.matching.matcher import Matcher
 from gminer.measures.bounds import Bounds, Goal, Packing
-from gminer.measures.nu import bound_by_domains
+from gminer.measures.vertex_pricer import bound_by_domains
 
 
-def capped_nu_star(matcher: Matcher, goal: Goal) -> Iterator[Bounds]:
+def capped_nu_star(matcher: Matcher, notion: Notion, goal: Goal) -> Iterator[Bounds]:
     """Past τ images the LP is only a lower bound, which may leave the verdict open."""
     batches = list(matcher.passes(matcher.tau))
     if not batches:

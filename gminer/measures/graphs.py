@@ -1,21 +1,23 @@
 """How many graphs of a many-graph file contain the pattern, as gSpan counts support."""
 
-import copy
 import math
 from collections.abc import Iterator
 
 import numpy as np
 
+from gminer import costs
+from gminer.config.overlap import Notion
 from gminer.matching.matcher import Matcher
 from gminer.measures.bounds import Bounds, Goal
+from gminer.measures.effort import listed_count, tightening
 
 IMAGES_OF_A_GRAPH = 4  # that one round may take, on average
 
 
-def containing_graphs(matcher: Matcher, goal: Goal) -> Iterator[Bounds]:
+def containing_graphs(matcher: Matcher, notion: Notion, goal: Goal) -> Iterator[Bounds]:
     """A packing to which nothing can be added has an image in every graph that has any."""
     graph, n = matcher.index.graph, matcher.index.n_vertices
-    part_of = np.zeros(n, np.int32) if graph.parts is None else graph.parts[matcher.index.vertex_of]
+    part_of = matcher.index.part_of
     has_it = np.zeros(graph.n_parts, bool)
     bounds, rest = Bounds(0, graph.n_parts), matcher
     enough = IMAGES_OF_A_GRAPH * math.ceil(goal.needed)
@@ -28,11 +30,11 @@ def containing_graphs(matcher: Matcher, goal: Goal) -> Iterator[Bounds]:
             break
         is_open = np.zeros(64 * matcher.domains.shape[1], bool)
         is_open[:n] = ~has_it[part_of]
-        rest = copy.copy(matcher)
-        rest.domains = matcher.domains & np.packbits(is_open, bitorder="little").view(np.int64)
-        matcher.meter.charge(n)
+        rest = matcher.within(
+            matcher.domains & np.packbits(is_open, bitorder="little").view(np.int64)
+        )
+        matcher.meter.charge(costs.array_pass(n))
         enough *= 2
     if goal.wants_value(bounds):
-        with goal.tightening(matcher):
-            count = matcher.count(matcher.tau + 1)
-            yield bounds._replace(images=count if count <= matcher.tau else None)
+        with tightening(matcher, goal):
+            yield bounds._replace(images=listed_count(matcher))

@@ -3,15 +3,17 @@
 import math
 from collections.abc import Iterator
 
+from gminer.config.overlap import Notion
 from gminer.matching.matcher import Matcher
 from gminer.matching.roles import Roles
 from gminer.measures.bounds import NEAR, Bounds, Goal
+from gminer.measures.effort import listed_count, tightening
 from gminer.work import UNLIMITED
 
 FIRST_PATIENCE = 200
 
 
-def minimum_image(matcher: Matcher, goal: Goal) -> Iterator[Bounds]:
+def minimum_image(matcher: Matcher, notion: Notion, goal: Goal) -> Iterator[Bounds]:
     """Yield ever closer bounds. Long searches are put off, as the answer may not need them."""
     bounds = Bounds(0, min(matcher.sizes.tolist()))
     yield bounds
@@ -25,10 +27,8 @@ def minimum_image(matcher: Matcher, goal: Goal) -> Iterator[Bounds]:
         patience *= 4
     yield bounds
     if goal.wants_value(bounds):
-        with goal.tightening(matcher):
-            count = matcher.count(matcher.tau + 1)
-            bounds = bounds._replace(images=count if count <= matcher.tau else None)
-            yield bounds
+        with tightening(matcher, goal):
+            yield (bounds := bounds._replace(images=listed_count(matcher)))
             gap = NEAR if goal.precision == "auto" and bounds.images is None else 0
             patience = FIRST_PATIENCE
             while not bounds.within(gap):

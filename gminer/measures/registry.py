@@ -1,47 +1,83 @@
 """The support measures, behind one interface.
 
-A measure yields ever closer bounds until its goal is met. It is a function of a matcher and the
-goal or, if it depends on the notion of overlap, of the matcher's `Images` and the goal.
+A measure is a function of a matcher, the notion of overlap and a goal. It yields ever closer bounds
+until the goal is met.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from importlib import import_module
 from importlib.util import find_spec
 from typing import NamedTuple
 
 from gminer.config.measure import WITHOUT_OVERLAP, MeasureOptions
+from gminer.config.overlap import Notion
 from gminer.errors import InputError, suggest
 from gminer.graph.model import Graph
 from gminer.matching.matcher import Matcher
-from gminer.measures.bounds import Bounds, Goal
+from gminer.measures.bounds import Bounds, Goal, labels_of
 from gminer.measures.capped import capped_nu_star
+from gminer.measures.graphs import containing_graphs
 from gminer.measures.mni import minimum_image
 from gminer.measures.nu import nu_star
 from gminer.patterns.pattern import Pattern
 from gminer.work import OutOfWork
 
+Method = Callable[[Matcher, Notion, Goal], Iterator[Bounds]]
+
 
 class Measure(NamedTuple):
-    """Where a measure is, so that a run imports only its own."""
-
-    module: str
-    function: str
+    load: Callable[[], Method]  # so that a run imports only its own
     is_hard: bool = False  # it may meet its limit before its goal
     needs_scs: bool = False
 
 
+def _mis() -> Method:
+    from gminer.measures.hard.mis import maximum_independent_set
+
+    return maximum_independent_set
+
+
+def _schrijver() -> Method:
+    from gminer.measures.hard.theta import schrijver_theta
+
+    return schrijver_theta
+
+
+def _theta() -> Method:
+    from gminer.measures.hard.theta import lovasz_theta
+
+    return lovasz_theta
+
+
+def _mcp() -> Method:
+    from gminer.measures.hard.mcp import minimum_clique_partition
+
+    return minimum_clique_partition
+
+
+def _msc() -> Method:
+    from gminer.measures.hard.msc import minimum_set_cover
+
+    return minimum_set_cover
+
+
+def _harmful() -> Method:
+    from gminer.measures.hard.harmful import harmful_overlap
+
+    return harmful_overlap
+
+
 MEASURES = {
-    "mis": Measure("hard.mis", "maximum_independent_set", is_hard=True),
-    "schrijver": Measure("hard.theta", "schrijver_theta", is_hard=True, needs_scs=True),
-    "theta": Measure("hard.theta", "lovasz_theta", is_hard=True, needs_scs=True),
-    "nu": Measure("overlap.nu", "nu_star_of_any_overlap"),
-    "mcp": Measure("hard.mcp", "minimum_clique_partition", is_hard=True),
-    "msc": Measure("hard.msc", "minimum_set_cover", is_hard=True),
-    "harmful": Measure("hard.harmful", "harmful_overlap", is_hard=True),
-    "mni": Measure("mni", "minimum_image"),
-    "graphs": Measure("graphs", "containing_graphs"),
+    "mis": Measure(_mis, is_hard=True),
+    "schrijver": Measure(_schrijver, is_hard=True, needs_scs=True),
+    "theta": Measure(_theta, is_hard=True, needs_scs=True),
+    "nu": Measure(lambda: nu_star),
+    "mcp": Measure(_mcp, is_hard=True),
+    "msc": Measure(_msc, is_hard=True),
+    "harmful": Measure(_harmful, is_hard=True),
+    "mni": Measure(lambda: minimum_image),
+    "graphs": Measure(lambda: containing_graphs),
 }
 NO_SCS = "the SCS solver, which is the extra gminer[scs]. Type: pip install scs"
 
@@ -56,21 +92,8 @@ class Verdict(NamedTuple):
 
 
 def measure(matcher: Matcher, options: MeasureOptions, goal: Goal) -> Iterator[Bounds]:
-    name = options.measure
-    if goal.precision == "capped":
-        return capped_nu_star(matcher, goal)
-    if name in ("nu", "mni") and options.notion.kind == "vertex":
-        return (nu_star if name == "nu" else minimum_image)(matcher, goal)
-    entry = MEASURES[name]
-    function = getattr(import_module(f"gminer.measures.{entry.module}"), entry.function)
-    if name in WITHOUT_OVERLAP and not entry.is_hard:
-        return function(matcher, goal)
-
-    from gminer.measures.overlap.counting import count_images
-    from gminer.measures.overlap.images import Images
-
-    images = Images(matcher, options)
-    return count_images(matcher, goal) if images.are_all_free else function(images, goal)
+    method = capped_nu_star if goal.precision == "capped" else MEASURES[options.measure].load()
+    return method(matcher, options.notion, goal)
 
 
 def judge(matcher: Matcher, options: MeasureOptions, goal: Goal) -> Verdict:
@@ -90,11 +113,10 @@ def names(options: MeasureOptions) -> list[str]:
     """The measures that the options ask for. Of `all`, those that can be had."""
     if options.measure != "all":
         return [options.measure]
-    by_vertex = options.notion.kind == "vertex"
     return [
         name
         for name, entry in MEASURES.items()
-        if (by_vertex or name not in WITHOUT_OVERLAP) and (has_scs() or not entry.needs_scs)
+        if (options.by_vertex or name not in WITHOUT_OVERLAP) and (has_scs() or not entry.needs_scs)
     ]
 
 
@@ -161,8 +183,4 @@ def _is_reported(bounds: Bounds, goal: Goal) -> bool:
 
 
 def _may_prune(pattern: Pattern, options: MeasureOptions) -> bool:
-    if options.notion.kind == "vertex":
-        return True
-    from gminer.measures.overlap.pruning import may_prune
-
-    return may_prune(pattern, options.notion)
+    return options.notion.prunes(pattern.n_edges, labels_of(pattern))

@@ -80,11 +80,11 @@ class Occurrences:
 
     def _test_of_free(self, matcher: Matcher) -> Callable[[np.ndarray], np.ndarray] | None:
         """If images may weigh 1 for using no resource, return a function that flags them."""
-        if self.options.notion.kind == "vertex" or self.options.measure not in WEIGHING:
+        if self.options.by_vertex or self.options.measure not in WEIGHING:
             return None
         from gminer.measures.overlap.images import Images
 
-        images, k = Images(matcher, self.options), self.pattern.n_vertices
+        images, k = Images(matcher, self.options.notion), self.pattern.n_vertices
 
         def is_free(rows: np.ndarray) -> np.ndarray:
             ranked = np.hstack((self.index.rank_of[rows[:, :k]], rows[:, k:])).astype(np.int32)

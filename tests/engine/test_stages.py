@@ -100,8 +100,8 @@ def test_a_support_that_equals_the_threshold_is_frequent(precision, tau):
 
 def test_two_billion_images_around_one_hub_are_never_listed(monkeypatch):
     steps = []
-    charge = Meter.charge
-    monkeypatch.setattr(Meter, "charge", lambda meter, n: (steps.append(n), charge(meter, n)))
+    spend = Meter.spend
+    monkeypatch.setattr(Meter, "spend", lambda meter, n: (steps.append(n), spend(meter, n)))
     row = gminer.support(plain((0, leaf) for leaf in range(1, 2347)), "a -- b, a -- c, a -- d")
     assert (row.support, row.exact, row.images) == (pytest.approx(1), True, None)
     assert 0 < sum(steps) < 2_149_201_880 / 100
@@ -150,8 +150,9 @@ def test_keys_that_share_a_slot_give_the_same_answers(monkeypatch):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_searches_that_are_cut_short_still_give_true_bounds(monkeypatch, seed):
-    monkeypatch.setattr("gminer.matching.matcher.STEPS_OF_A_TURN", 1)
-    monkeypatch.setattr("gminer.matching.pricing.STEPS_OF_A_TURN", 1)
+    monkeypatch.setattr("gminer.matching.search.STEPS_OF_A_TURN", 1)
+    monkeypatch.setattr("gminer.measures.gathering.STEPS_OF_A_TURN", 1)
+    monkeypatch.setattr("gminer.measures.gathering.STEPS_OF_A_ROOT", 0)
     graph = brute.random_graph(seed, 9, 24)
     pattern = (
         [None] * 5,

@@ -11,9 +11,9 @@ from inputs import as_graph, as_json, clique, cycle
 
 import gminer
 from gminer.cli import exit_status
-from gminer.measures import registry
-from gminer.measures.hard import harmful, pursuit
-from gminer.measures.overlap import nu
+from gminer.measures import effort, master, registry
+from gminer.measures.hard import harmful
+from gminer.measures.overlap import stream_pricer
 
 LABELLED = (["drug", "gene", "gene"], {(0, 1, None), (1, 2, None)}, False)
 
@@ -87,28 +87,29 @@ def test_a_run_can_be_saved(tmp_path, options):
 
 
 def test_a_value_beyond_the_limit_is_undecided(monkeypatch):
-    monkeypatch.setattr(pursuit, "BRIEFS_OF_A_VALUE", 0)
+    monkeypatch.setattr(effort, "STEPS_OF_A_HARD_VALUE", 0)
     row = gminer.support(cycle(5), "a -- b", measure="theta")
     assert (row.undecided, row.exact) == (True, False)
     assert row.support < 5**0.5 < row.upper
 
 
 def test_a_time_limit_gives_the_bounds_so_far():
-    """Counting these images would take days."""
+    """Counting these images would take days. The first row is begun, and the others are not."""
     path = " -- ".join("abcdefghij")
+    gminer.support(clique(12), path)  # so that the second is not spent on compiling
     with pytest.warns(gminer.IncompleteWarning, match="time limit"):
         rows = list(
             gminer.iter_support(clique(60), [path] * 3, count=True, time_limit="1s", jobs=1)
         )
     assert [row.images for row in rows] == [None] * 3
-    assert all(row.support <= 6 + 1e-9 <= (row.upper or 7) + 2e-9 for row in rows)
+    assert [(row.support, row.upper) for row in rows] == [(6, 6), (0, None), (0, None)]
 
 
 @pytest.mark.parametrize("overlap", ["edge", "two-vertex", "two-edge", "label:x", "distance:2"])
 @pytest.mark.parametrize("seed", range(3))
 def test_nu_with_little_room_and_short_passes(seed, overlap, monkeypatch):
-    monkeypatch.setattr(nu, "IMAGES_ALWAYS_AFFORDABLE", 1)
-    monkeypatch.setattr(nu, "STEPS_OF_A_PASS", 2000)
+    monkeypatch.setattr(master, "IMAGES_ALWAYS_AFFORDABLE", 1)
+    monkeypatch.setattr(stream_pricer, "STEPS_OF_A_PASS", 2000)
     graph = brute.random_graph(seed, 13, 22 if "distance" in overlap else 40, 2, 1, seed == 2)
     edges = [(0, 1, None), (1, 2, None), [(1, 3, None), (2, 3, None), (3, 1, None)][seed]]
     pattern = [None, "x", None, "y"], set(edges), seed == 2
@@ -116,6 +117,15 @@ def test_nu_with_little_room_and_short_passes(seed, overlap, monkeypatch):
     row = gminer.support(as_graph(graph), as_json(pattern), overlap=overlap, tau=1)
     assert row.exact
     assert row.support - 1e-9 <= expected <= row.upper + 1e-9
+
+
+def test_images_that_use_nothing_count_once_however_often_they_are_sampled(monkeypatch):
+    monkeypatch.setattr(stream_pricer, "STEPS_OF_A_PASS", 1)
+    graph = brute.random_graph(0, 13, 40, 2)
+    pattern = [None] * 3, {(0, 1, None), (1, 2, None)}, False
+    row = gminer.support(as_graph(graph), as_json(pattern), overlap="label:x", tau=1)
+    expected = naive.support(graph, pattern, "nu", "label:x")
+    assert (row.support, row.upper) == pytest.approx((expected, expected))
 
 
 def test_harmful_is_bounded_where_the_embeddings_are_too_many(monkeypatch):
@@ -131,4 +141,6 @@ def test_the_default_measure_loads_none_of_the_others(pentagon):
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "gminer.measures.nu" in loaded
-    assert not [name for name in loaded if ".hard" in name or ".overlap" in name or name == "scs"]
+    assert not [
+        name for name in loaded if ".hard" in name or "measures.overlap" in name or name == "scs"
+    ]

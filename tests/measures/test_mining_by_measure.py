@@ -8,6 +8,7 @@ import pytest
 from inputs import as_graph, clique, plain
 
 import gminer
+from gminer.measures import effort
 from gminer.measures.hard import pursuit
 
 # vertices, edges drawn, vertex labels, edge labels, directed; and the largest pattern
@@ -135,7 +136,7 @@ def test_an_undecided_pattern_is_reported_and_extended(monkeypatch):
     graph = plain((5 * c + v, 5 * c + (v + 1) % 5) for c in range(2) for v in range(5))
     decided = gminer.mine(graph, minsup=5, max_vertices=3, measure="mis")
     assert (sizes(decided), len(decided.levels)) == ({(1, 0): 10}, 2)
-    monkeypatch.setattr(pursuit, "BRIEFS_OF_A_VERDICT", 0)
+    monkeypatch.setattr(effort, "STEPS_OF_A_HARD_VERDICT", 0)
     with pytest.warns(gminer.IncompleteWarning):
         result = gminer.mine(graph, minsup=5, max_vertices=3, measure="mis")
     assert [(row.support, row.upper, row.undecided) for row in result][1:] == [(4, 5, True)]

@@ -8,6 +8,7 @@ from gminer.compiled import brief, inner, kernel
 from gminer.lp.columns import Columns
 from gminer.lp.kernels.proof import cost, make_cover, make_feasible, spread
 
+ROUNDING = 1e-12  # no gap is expected to close further
 PENALTY = 1.0
 PRICE_STEP = 1.3
 IDLE_COST = 1.05  # a column without weight that costs this much sits a turn out
@@ -56,10 +57,11 @@ def offer(columns: Columns, weights: np.ndarray, prices: np.ndarray, best: Best)
 
 @brief
 def is_enough(sums: np.ndarray, gap: float, threshold: float) -> bool:
-    """Whether the bounds are within `gap`, or both on one side of a `threshold` that is not 0."""
-    return sums[1] - sums[0] <= gap * sums[0] or (
-        threshold > 0 and not sums[0] < threshold <= sums[1]
-    )
+    """Whether the optimum is below `threshold`, or not below it and known to within `gap`."""
+    spread = sums[1] - sums[0]
+    if sums[1] < threshold or spread <= ROUNDING * sums[0]:
+        return True
+    return sums[0] >= threshold and spread <= gap * sums[0]
 
 
 @inner
@@ -101,7 +103,7 @@ def scatter(columns: Columns) -> tuple[Columns, np.ndarray, np.ndarray]:
 
 
 @kernel
-def costs(columns: Columns, prices: np.ndarray) -> np.ndarray:
+def column_costs(columns: Columns, prices: np.ndarray) -> np.ndarray:
     """The total price of each column."""
     totals = np.empty(len(columns.start) - 1)
     for column in range(len(totals)):

@@ -2,7 +2,7 @@
 
 A search can pause and go on later, because all its state is a cursor: the lowest embedding, in
 the order of the plan, that it has not yet looked at. When a depth runs out of vertices, the search
-jumps back to the latest depth that is to blame, so one branch of a pattern is not tried again
+jumps back to the latest depth of its conflict set, so one branch of a pattern is not tried again
 for each way to place an unrelated branch.
 """
 
@@ -16,16 +16,15 @@ from gminer.matching.kernels.lookahead import Lookahead
 from gminer.matching.kernels.plan import Plan
 
 EXHAUSTED, SATISFIED, PAUSED = 0, 1, 2
-STEPS_TO_ENTER = 3  # looking up a vertex's arcs, counted in looks at one neighbour
+FITS, MISFITS, NONE_FITS = 0, 1, 2  # of a proposed vertex; the last, of all that follow it too
+STEPS_TO_ENTER, STEPS_TO_BISECT = 3, 2  # counted in looks at one neighbour
 EVERYONE = -1
 
 
 class Induced(NamedTuple):
     """What an induced search needs to see that two vertices have no edge but the pattern's."""
 
-    between: (
-        np.ndarray
-    )  # (k, k) the pattern's edges between two roles, or empty if any may be added
+    between: np.ndarray  # (k, k) the pattern's edges between two roles; empty if not induced
     start: np.ndarray  # (ranks + 1,) uint32
     neighbours: np.ndarray  # sorted, and repeated for each edge of any label or direction
     rank: np.ndarray  # each vertex's rank in these lists, or empty if that is its number
@@ -48,7 +47,7 @@ class Stack(NamedTuple):
     """A search's scratch, by depth and by link."""
 
     placed: np.ndarray
-    blame: np.ndarray
+    conflicts: np.ndarray  # the earlier depths that have ruled out some vertex, as bits
     ceiling: np.ndarray
     pivot: np.ndarray  # the link with the fewest arcs, which proposes vertices to the others
     link_at: np.ndarray
@@ -102,15 +101,15 @@ def backtrack(
         replaying = replaying and vertex == cursor[unsigned(depth)]
         entering = vertex >= 0 and depth < last
         if vertex < 0:
-            blame = stack.blame[unsigned(depth)] & ((1 << depth) - 1)
-            depth = 63 - leading_zeros(blame)
+            conflicts = stack.conflicts[unsigned(depth)] & ((1 << depth) - 1)
+            depth = 63 - leading_zeros(conflicts)
             if depth == 0:
                 return EXHAUSTED, found, steps
-            stack.blame[unsigned(depth)] |= blame
+            stack.conflicts[unsigned(depth)] |= conflicts
         elif depth == last:
             _write(plan, placed, images, found)
             found += 1
-            stack.blame[unsigned(last)] = EVERYONE
+            stack.conflicts[unsigned(last)] = EVERYONE
             if found == quota:
                 _save(placed, depth, cursor)
                 cursor[last] += 1
@@ -126,7 +125,7 @@ def backtrack(
 def _enter(space: Space, plan: Plan, stack: Stack, depth: int, lowest: int) -> None:
     """Find the arcs that lead to this depth, from the vertex `lowest` on."""
     here = unsigned(depth)
-    blame = EVERYONE if lowest else plan.above[here] | plan.below[here]
+    conflicts = EVERYONE if lowest else plan.above[here] | plan.below[here]
     ceiling = 1 << 32
     others = plan.above[here]
     while others:
@@ -142,93 +141,113 @@ def _enter(space: Space, plan: Plan, stack: Stack, depth: int, lowest: int) -> N
         earlier = plan.link_depth[link]
         begin, end = arcs_of(space.adjacency, stack.placed[unsigned(earlier)], plan.link_key[link])
         stack.link_at[link], stack.link_end[link] = begin, end
-        blame |= 1 << earlier
+        conflicts |= 1 << earlier
         if end - begin < fewest:
             fewest, pivot = end - begin, link
     # Without this, a star of k leaves tries all 2^k subsets of a hub with too few neighbours.
-    stack.link_at[pivot] += plan.spared[unsigned(2 * depth)]
-    stack.link_end[pivot] -= plan.spared[unsigned(2 * depth + 1)]
+    stack.link_at[pivot] += plan.twins_below[here]
+    stack.link_end[pivot] -= plan.twins_above[here]
     if lowest:
         neighbours = space.adjacency.neighbours
         stack.link_at[pivot] = bisect(
             neighbours, stack.link_at[pivot], stack.link_end[pivot], lowest
         )
-    stack.blame[here], stack.ceiling[here], stack.pivot[here] = blame, ceiling, pivot
+    stack.conflicts[here], stack.ceiling[here], stack.pivot[here] = conflicts, ceiling, pivot
 
 
 @inner
 def _propose(space: Space, plan: Plan, stack: Stack, depth: int) -> tuple[int, int]:
     """Place the next vertex that fits this depth. Return it, or -1, and the steps taken."""
     here = unsigned(depth)
-    neighbours = space.adjacency.neighbours
     pivot = unsigned(stack.pivot[here])
     first = at = stack.link_at[pivot]
     end, ceiling = stack.link_end[pivot], stack.ceiling[here]
-    links = unsigned(plan.first_link[here]), unsigned(plan.first_link[depth + 1])
     priced = len(space.prices) > 0
-    paid = room = 0.0
-    followers = plan.followers[here]
-    if priced:
-        # A priced image is rooted at its cheapest vertex, so no other costs less than the root.
-        paid = stack.paid[unsigned(depth - 1)]
-        unordered = len(plan.role) - 1 - depth - followers
-        room = space.limit - paid - unordered * space.floors[unsigned(stack.placed[0])]
-    looks_ahead, promised = len(space.lookahead.below) > 0, 0.0
-    if looks_ahead:
-        parent = stack.placed[unsigned(plan.link_depth[links[0]])]
-        promised = (
-            stack.promised[unsigned(depth - 1)] - space.lookahead.branch[here, unsigned(parent)]
-        )
+    room, promised = _allowance(space, plan, stack, depth) if priced else (0.0, 0.0)
     probes = 0
     while at < end:
-        vertex = signed(neighbours[unsigned(at)])
+        vertex = signed(space.adjacency.neighbours[unsigned(at)])
         at += 1
         if vertex >= ceiling:
             break
-        if priced:
-            floor = space.floors[vertex]
-            if space.prices[vertex] + followers * floor >= room:
-                stack.blame[here] = EVERYONE
-                if (1 + followers) * floor >= room:
-                    break
-                continue
-            if looks_ahead:
-                price = space.prices[vertex] + space.lookahead.below[here, vertex]
-                stack.promised[here] = promised + price
-                if promised + price >= space.limit:
-                    stack.blame[here] = EVERYONE
-                    if promised + floor >= space.limit:
-                        break
-                    continue
-        if not has(space.domains, plan.role[here], vertex):
-            continue
-        fits = True
-        for link in range(*links):
-            if link != pivot:
-                probes += 2
-                there = bisect(neighbours, stack.link_at[link], stack.link_end[link], vertex)
-                stack.link_at[link] = there
-                if there == stack.link_end[link]:
-                    return -1, at - first + probes
-                if neighbours[unsigned(there)] != vertex:
-                    fits = False
-                    break
-        if fits:
-            earlier = depth - 1
-            while earlier >= 0 and stack.placed[unsigned(earlier)] != vertex:
-                earlier -= 1
-            if earlier < 0 and len(space.induced.between):
-                probes += 2 * depth
-                earlier = _has_further_edge(space.induced, plan, stack, depth, vertex)
-            if earlier >= 0:
-                stack.blame[here] |= 1 << earlier
-                continue
-            stack.link_at[pivot] = at
-            stack.placed[here] = vertex
-            if priced:
-                stack.paid[here] = paid + space.prices[vertex]
-            return vertex, at - first + probes
+        fit = _afford(space, plan, stack, depth, vertex, room, promised) if priced else FITS
+        if fit == FITS and has(space.domains, plan.role[here], vertex):
+            fit, looks = _intersect(space.adjacency.neighbours, plan, stack, depth, vertex)
+            probes += looks
+            if fit == FITS:
+                earlier, looks = _conflict(space.induced, plan, stack, depth, vertex)
+                probes += looks
+                if earlier < 0:
+                    stack.link_at[pivot], stack.placed[here] = at, vertex
+                    return vertex, at - first + probes
+                stack.conflicts[here] |= 1 << earlier
+        if fit == NONE_FITS:
+            break
     return -1, at - first + probes
+
+
+@inner
+def _allowance(space: Space, plan: Plan, stack: Stack, depth: int) -> tuple[float, float]:
+    """The most that this depth and its followers may cost, and the least that all else will.
+
+    A priced image is rooted at its cheapest vertex, so no other costs less than the root.
+    """
+    here, before = unsigned(depth), unsigned(depth - 1)
+    unordered = len(plan.role) - 1 - depth - plan.followers[here]
+    room = space.limit - stack.paid[before] - unordered * space.floors[unsigned(stack.placed[0])]
+    if not len(space.lookahead.below):
+        return room, 0.0
+    parent = stack.placed[unsigned(plan.link_depth[unsigned(plan.first_link[here])])]
+    return room, stack.promised[before] - space.lookahead.branch[here, unsigned(parent)]
+
+
+@inner
+def _afford(
+    space: Space, plan: Plan, stack: Stack, depth: int, vertex: int, room: float, promised: float
+) -> int:
+    """Whether an image with this vertex may still be cheap. Later vertices have higher floors."""
+    here, it = unsigned(depth), unsigned(vertex)
+    price, floor, followers = space.prices[it], space.floors[it], plan.followers[here]
+    below = space.lookahead.below[here, it] if len(space.lookahead.below) else 0.0
+    if price + followers * floor < room and promised + price + below < space.limit:
+        stack.paid[here] = stack.paid[unsigned(depth - 1)] + price
+        stack.promised[here] = promised + price + below
+        return FITS
+    stack.conflicts[here] = EVERYONE
+    is_last = (1 + followers) * floor >= room or promised + floor >= space.limit
+    return NONE_FITS if is_last else MISFITS
+
+
+@inner
+def _intersect(
+    neighbours: np.ndarray, plan: Plan, stack: Stack, depth: int, vertex: int
+) -> tuple[int, int]:
+    """Whether the lists of the other links have the pivot's vertex too, and the steps taken."""
+    pivot, steps = unsigned(stack.pivot[unsigned(depth)]), 0
+    first, last = plan.first_link[unsigned(depth)], plan.first_link[unsigned(depth + 1)]
+    for link in range(unsigned(first), unsigned(last)):
+        if link != pivot:
+            steps += STEPS_TO_BISECT
+            there = bisect(neighbours, stack.link_at[link], stack.link_end[link], vertex)
+            stack.link_at[link] = there
+            if there == stack.link_end[link]:
+                return NONE_FITS, steps
+            if neighbours[unsigned(there)] != vertex:
+                return MISFITS, steps
+    return FITS, steps
+
+
+@inner
+def _conflict(
+    induced: Induced, plan: Plan, stack: Stack, depth: int, vertex: int
+) -> tuple[int, int]:
+    """An earlier depth whose vertex rules this one out, or -1, and the steps taken."""
+    earlier = depth - 1
+    while earlier >= 0 and stack.placed[unsigned(earlier)] != vertex:
+        earlier -= 1
+    if earlier >= 0 or not len(induced.between):
+        return earlier, 0
+    return _has_further_edge(induced, plan, stack, depth, vertex), STEPS_TO_BISECT * depth
 
 
 @inner

@@ -1,34 +1,38 @@
 """The cyclic breadth-first pass: every root gives one image before any gives a second.
 
 What a pass does with an image makes it the thesis's listing, a greedy packing or a pricing pass.
+No root may hold up the others: one that overruns its turn is put off until they are done.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from gminer.compiled import inner, kernel
-from gminer.matching.kernels.adjacency import discard, has, next_member
-from gminer.matching.kernels.backtrack import EXHAUSTED, Space, Stack, backtrack, make_stack
-from gminer.matching.kernels.plan import Plan
+from gminer.compiled import inner, kernel, signed, unsigned
+from gminer.matching.kernels.adjacency import add, arcs_of, discard, has, next_member
+from gminer.matching.kernels.backtrack import PAUSED, SATISFIED, Space, Stack, backtrack, make_stack
+from gminer.matching.kernels.plan import END, END_KEY, MIDDLE, MIDDLE_KEY, Plan
 
 LIST = 0  # leave everything as it is
-TAKE = 1  # take the image's vertices out of the domains
-RAISE = 2  # raise the prices of the image's vertices until it is no longer cheap
+EXHAUST = 1  # the same, but a root gives all that it finds in its turn
+TAKE = 2  # take the image's vertices out of the domains
+RAISE = 3  # raise the prices of the image's vertices until it is no longer cheap
 
-TURN, WAITING, ROUND_END = 0, 1, 2
+TURN, WAITING, ROUND_END, PUT_OFF = 0, 1, 2, 3
+PATIENCE_OF_A_MARK = 8  # marks are made again in each turn, so a turn has to be worth them
 
 
 class Roots(NamedTuple):
     """The roots that may have more images, so that a pass can go on where the last one stopped."""
 
     cursors: np.ndarray  # (roots, k) int32
-    queue: np.ndarray  # rows below WAITING had their TURN in this round, which goes to ROUND_END
+    put_off: np.ndarray  # the same, of which PUT_OFF rows are in use
+    queue: np.ndarray  # cursors below WAITING had their TURN in this round, which goes to ROUND_END
 
 
 class Rule(NamedTuple):
     action: int
-    quota: int  # the most images that a root gives in one turn
+    orbit: int  # TAKE: the roles that a vertex can't take if it has no image as a root
     patience: int  # the most steps that a root takes in one turn
     tau: int  # the most images of the pass
     steps: int  # the most steps of the pass
@@ -44,56 +48,97 @@ def make_roots(domains: np.ndarray, role: int, size: int, end: int) -> Roots:
         cursors[count, 0] = vertex
         count += 1
         vertex = next_member(domains, role, vertex + 1)
-    queue = np.zeros(3, np.int64)
+    queue = np.zeros(4, np.int64)
     queue[ROUND_END] = count
-    return Roots(cursors, queue)
+    return Roots(cursors, np.empty((count, len(domains)), np.int32), queue)
 
 
 @kernel
 def cycle(
-    space: Space, plan: Plan, roots: Roots, rule: Rule, images: np.ndarray
+    space: Space, plan: Plan, roots: Roots, rule: Rule, wedge_ends: np.ndarray, images: np.ndarray
 ) -> tuple[int, int]:
-    """Run one pass. As many images as fit are written. Return the images found and the steps."""
-    return _cycle(space, plan, make_stack(plan), roots, rule, images)
+    """Run one pass. As many images as fit are written. Return the images found and the steps.
+
+    `wedge_ends` is empty, or the domain of the end of the plan's wedge, as one row. That row of
+    the space is then empty, and holds during a turn just the ends that the root has a wedge to.
+    """
+    return _cycle(space, plan, make_stack(plan), roots, rule, wedge_ends, images)
 
 
 @inner
 def _cycle(
-    space: Space, plan: Plan, stack: Stack, roots: Roots, rule: Rule, images: np.ndarray
+    space: Space,
+    plan: Plan,
+    stack: Stack,
+    roots: Roots,
+    rule: Rule,
+    wedge_ends: np.ndarray,
+    images: np.ndarray,
 ) -> tuple[int, int]:
-    cursors = roots.cursors
-    turn, waiting, round_end = roots.queue[TURN], roots.queue[WAITING], roots.queue[ROUND_END]
+    cursors, queue = roots.cursors, roots.queue
+    turn, waiting, round_end = queue[TURN], queue[WAITING], queue[ROUND_END]
     found = steps = 0
     while turn < round_end and found < rule.tau and steps <= rule.steps and not space.stop[0]:
-        cursor = cursors[turn]
-        if rule.action != TAKE or has(space.domains, plan.role[0], cursor[0]):
-            quota = min(rule.quota, rule.tau - found)
-            patience = min(rule.patience, rule.steps - steps)
+        cursor, root = cursors[turn], cursors[turn, 0]
+        marks = _mark_wedges(space, plan, wedge_ends, root, True) if len(wedge_ends) else 0
+        if marks if len(wedge_ends) else has(space.domains, plan.role[0], root):
+            quota = rule.tau - found if rule.action == EXHAUST else 1
+            patience = min(rule.patience + PATIENCE_OF_A_MARK * marks, rule.steps - steps)
             outcome, more, taken = backtrack(
                 space, plan, stack, cursor, images[found:], quota, patience
             )
-            if more and rule.action == TAKE:
-                _take(space.domains, stack.placed)
+            if marks:
+                _mark_wedges(space, plan, wedge_ends, root, False)
+            if rule.action == TAKE:
+                _take(space.domains, stack.placed, more, outcome != PAUSED, rule.orbit)
             elif more and rule.action == RAISE:
                 _raise(space, stack.placed)
             found += more
-            steps += taken
-            if outcome != EXHAUSTED:
-                for depth in range(len(cursor)):
-                    cursors[waiting, depth] = cursor[depth]
+            steps += taken + marks
+            if outcome == PAUSED and steps <= rule.steps:
+                _copy(cursor, roots.put_off[queue[PUT_OFF]])
+                queue[PUT_OFF] += 1
+            elif outcome in (PAUSED, SATISFIED):
+                _copy(cursor, cursors[waiting])
                 waiting += 1
+        steps += 1
         turn += 1
         if turn == round_end:
             turn, waiting, round_end = 0, 0, waiting
-    roots.queue[TURN], roots.queue[WAITING], roots.queue[ROUND_END] = turn, waiting, round_end
+    queue[TURN], queue[WAITING], queue[ROUND_END] = turn, waiting, round_end
     return found, steps
 
 
 @inner
-def _take(domains: np.ndarray, placed: np.ndarray) -> None:
-    for depth in range(len(domains)):
-        for role in range(len(domains)):
-            discard(domains, role, placed[depth])
+def _mark_wedges(space: Space, plan: Plan, ends: np.ndarray, root: int, is_on: bool) -> int:
+    """Admit or clear the ends of the root's wedges. Return how many wedges were looked at."""
+    neighbours, wedge, looks = space.adjacency.neighbours, plan.wedge, 0
+    first, last = arcs_of(space.adjacency, root, wedge[MIDDLE_KEY])
+    for arc in range(first, last):
+        middle = signed(neighbours[unsigned(arc)])
+        if middle >= root:
+            break
+        if has(space.domains, wedge[MIDDLE], middle):
+            begin, end = arcs_of(space.adjacency, middle, wedge[END_KEY])
+            looks += end - begin
+            for at in range(begin, end):
+                vertex = signed(neighbours[unsigned(at)])
+                if not is_on:
+                    discard(space.domains, wedge[END], vertex)
+                elif has(ends, 0, vertex):
+                    add(space.domains, wedge[END], vertex)
+    return looks
+
+
+@inner
+def _take(domains: np.ndarray, placed: np.ndarray, found: int, is_done: bool, orbit: int) -> None:
+    """An image's vertices leave all the domains, and a root without one those of its orbit."""
+    for role in range(len(domains)):
+        if found:
+            for depth in range(len(domains)):
+                discard(domains, role, placed[depth])
+        elif is_done and orbit >> role & 1:
+            discard(domains, role, placed[0])
 
 
 @inner
@@ -104,3 +149,9 @@ def _raise(space: Space, placed: np.ndarray) -> None:
         shortfall -= space.prices[placed[depth]]
     for depth in range(k):
         space.prices[placed[depth]] += shortfall / k
+
+
+@inner
+def _copy(cursor: np.ndarray, into: np.ndarray) -> None:
+    for depth in range(len(cursor)):
+        into[depth] = cursor[depth]

@@ -10,6 +10,7 @@ import numpy as np
 from gminer.compiled import brief, count_bits, inner
 
 TAIL, HEAD, KEY = 0, 1, 2
+MIDDLE, MIDDLE_KEY, END, END_KEY = 0, 1, 2, 3
 FANOUT_PAST_THE_ROOT = 3  # a vertex that an edge leads to has more neighbours than the average one
 
 
@@ -21,7 +22,9 @@ class Plan(NamedTuple):
     above: np.ndarray  # (k,) earlier depths whose vertex must have a lower rank
     below: np.ndarray  # (k,) earlier depths whose vertex must have a higher rank
     followers: np.ndarray  # (k,) how many later depths must have a higher rank
-    spared: np.ndarray  # (2 * k,) how many of a depth's lowest and highest choices its twins need
+    twins_below: np.ndarray  # (k,) how many of a depth's lowest choices its later twins need
+    twins_above: np.ndarray  # (k,) and how many of its highest
+    wedge: np.ndarray  # the roles and keys of a path that closes a cycle at the root; END may be -1
 
 
 @brief
@@ -32,13 +35,22 @@ def make_plan(links: np.ndarray, lower: np.ndarray, sizes: np.ndarray, root: int
     lower: (k,) for each role, the roles whose vertex must have a lower rank.
     sizes: (k,) how many vertices each role may take.
     """
-    k = len(sizes)
-    table = np.zeros((9, max(2 * k, len(links))), np.int64)
-    plan = Plan(table[0, :k], table[1], table[2], table[3], table[4], table[5], table[6], table[7])
-    adjacent = table[8, :k]
-    for link in range(len(links)):
-        adjacent[links[link, TAIL]] |= 1 << links[link, HEAD]
-    _order(adjacent, sizes, root, plan.role)
+    adjacent, order = _adjacent(links, len(sizes)), np.zeros(len(sizes), np.int64)
+    _order(adjacent, sizes, root, lower[root], order)
+    plan = plan_in_order(links, lower, order)
+    _find_wedge(links, adjacent, plan)
+    return plan
+
+
+@brief
+def plan_in_order(links: np.ndarray, lower: np.ndarray, order: np.ndarray) -> Plan:
+    """Plan a search that places the roles in this order. Only the links to later roles matter."""
+    k = len(order)
+    rows = np.zeros((9, max(k + 4, len(links))), np.int64)
+    plan = Plan(
+        order, rows[0], rows[1], rows[2], rows[3], rows[4], rows[5], rows[6], rows[7], rows[8]
+    )
+    plan.wedge[END] = -1
     n_links = 0
     for depth in range(k):
         role = plan.role[depth]
@@ -58,32 +70,45 @@ def make_plan(links: np.ndarray, lower: np.ndarray, sizes: np.ndarray, root: int
         for earlier in range(1, depth):
             ordered = (plan.above[depth] | plan.below[depth]) >> earlier & 1
             if ordered and _has_links_of(plan, depth, earlier):
-                plan.spared[2 * earlier + (plan.above[depth] >> earlier & 1)] += 1
+                twins = plan.twins_above if plan.above[depth] >> earlier & 1 else plan.twins_below
+                twins[earlier] += 1
     return plan
 
 
-def from_the_lower_end(
-    plan: Plan, lower: np.ndarray, links: np.ndarray, sizes: np.ndarray
-) -> list[Plan]:
-    """Split a plan that joins two placed vertices by a path of two more, as in a 5-cycle.
+@brief
+def open_core(links: np.ndarray, k: int) -> int:
+    """The roles that lie on or between cycles, or none if all their edges are in triangles."""
+    adjacent = _adjacent(links, k)
+    core = _core(adjacent, -1)
+    for link in range(len(links)):
+        tail, head = links[link, TAIL], links[link, HEAD]
+        if core >> tail & core >> head & 1 and not adjacent[tail] & adjacent[head]:
+            return core
+    return 0
 
-    The path tries every neighbour of the end that it starts from, so each half of the images
-    gets a plan that starts from the end of lower rank.
-    """
-    first_link, link_depth, roles = plan.first_link, plan.link_depth, plan.role.tolist()
-    for depth in range(3, len(roles) - 1):
-        begin, middle, end = first_link[depth : depth + 3]
-        near, far, joint = link_depth[begin], link_depth[middle], link_depth[end - 1]
-        if middle - begin == 1 and joint == depth and far not in (near, depth):
-            forwards, backwards, put_off = lower.copy(), lower.copy(), sizes.copy()
-            forwards[roles[far]] |= 1 << roles[near]
-            backwards[roles[near]] |= 1 << roles[far]
-            put_off[roles[depth]] = sizes.sum()
-            return [
-                make_plan(links, forwards, sizes, roles[0]),
-                make_plan(links, backwards, put_off, roles[0]),
-            ]
-    return [plan]
+
+@brief
+def _adjacent(links: np.ndarray, k: int) -> np.ndarray:
+    adjacent = np.zeros(k, np.int64)
+    for link in range(len(links)):
+        adjacent[links[link, TAIL]] |= 1 << links[link, HEAD]
+    return adjacent
+
+
+@inner
+def _find_wedge(links: np.ndarray, adjacent: np.ndarray, plan: Plan) -> None:
+    """Find the last path root – middle – end that the search would close only at its middle."""
+    root, placed = plan.role[0], 0
+    for depth in range(1, len(plan.role)):
+        middle = plan.role[depth]
+        if adjacent[root] >> middle & plan.below[depth] & 1:
+            for link in range(len(links)):
+                end = links[link, HEAD]
+                if links[link, TAIL] == middle and (placed & ~adjacent[root]) >> end & 1:
+                    plan.wedge[MIDDLE], plan.wedge[END] = middle, end
+                    plan.wedge[MIDDLE_KEY] = plan.link_key[plan.first_link[depth]]
+                    plan.wedge[END_KEY] = links[link, KEY]
+        placed |= 1 << middle
 
 
 @inner
@@ -100,13 +125,18 @@ def _has_links_of(plan: Plan, depth: int, earlier: int) -> bool:
 
 
 @inner
-def _order(adjacent: np.ndarray, sizes: np.ndarray, root: int, order: np.ndarray) -> None:
-    """Close cycles as early as can be, and leave what can hardly fail to the end."""
+def _order(
+    adjacent: np.ndarray, sizes: np.ndarray, root: int, lower: int, order: np.ndarray
+) -> None:
+    """Close cycles as early as can be, and leave what can hardly fail to the end.
+
+    The root has more neighbours than the roles that are `lower` in rank, so those go on first.
+    """
     core = _core(adjacent, root)
     order[0] = root
     placed, frontier = 1 << root, adjacent[root]
     for depth in range(1, len(order)):
-        best = (-1, 0, 0, 0, 0)
+        best = (-1, 0, 0, 0, 0, 0)
         for role in range(len(order)):
             if (frontier & ~placed) >> role & 1:
                 rank = (
@@ -114,6 +144,7 @@ def _order(adjacent: np.ndarray, sizes: np.ndarray, root: int, order: np.ndarray
                     core >> role & 1,
                     count_bits(adjacent[role] & frontier & ~placed),
                     min(count_bits(adjacent[role]), 2),
+                    -((adjacent[root] & lower) >> role & 1),
                     -sizes[role] * (1 if adjacent[root] >> role & 1 else FANOUT_PAST_THE_ROOT),
                 )
                 if rank > best:

@@ -19,7 +19,7 @@ class Tally(NamedTuple):
     sizes: np.ndarray  # (k,) the sizes of the domains, which lose each vertex that can't
 
 
-class Quest(NamedTuple):
+class SweepRule(NamedTuple):
     needed: int  # end as soon as some domain is smaller than this
     enough: int  # leave a role once it has this many, or (if `least`) as many as any role can have
     least: bool
@@ -29,7 +29,7 @@ class Quest(NamedTuple):
 
 
 @kernel
-def sweep(space: Space, links: np.ndarray, tally: Tally, quest: Quest) -> int:
+def sweep(space: Space, links: np.ndarray, tally: Tally, rule: SweepRule) -> int:
     """Look for a witness of each vertex in doubt, smallest domain first. Return the steps."""
     k = len(tally.orbit)
     cursor = np.zeros(k, np.int32)
@@ -42,14 +42,14 @@ def sweep(space: Space, links: np.ndarray, tally: Tally, quest: Quest) -> int:
             if left and (role < 0 or tally.sizes[other] < tally.sizes[role]):
                 role = other
         fewest = _fewest(tally.sizes)
-        if role < 0 or fewest < quest.needed:
+        if role < 0 or fewest < rule.needed:
             return steps
         done |= 1 << role
-        enough = min(quest.enough, fewest) if quest.least else quest.enough
+        enough = min(rule.enough, fewest) if rule.least else rule.enough
         if tally.n_seen[role] < min(enough, tally.sizes[role]):
             plan = make_plan(links, twin_order(links, tally.orbit, role), tally.sizes, role)
-            rest = Quest(
-                quest.needed, enough, quest.least, quest.patience, quest.stride, quest.steps - steps
+            rest = SweepRule(
+                rule.needed, enough, rule.least, rule.patience, rule.stride, rule.steps - steps
             )
             steps += _sweep_role(space, plan, make_stack(plan), tally, rest, cursor, image)
 
@@ -60,32 +60,32 @@ def _sweep_role(
     plan: Plan,
     stack: Stack,
     tally: Tally,
-    quest: Quest,
+    rule: SweepRule,
     cursor: np.ndarray,
     image: np.ndarray,
 ) -> int:
     role = plan.role[0]
     steps = 0
     vertex = next_member(space.domains, role, 0)
-    while vertex >= 0 and steps <= quest.steps and not space.stop[0]:
+    while vertex >= 0 and steps <= rule.steps and not space.stop[0]:
         if not has(tally.seen, role, vertex):
             for depth in range(len(cursor)):
                 cursor[depth] = 0 if depth else vertex
-            patience = min(quest.patience, quest.steps - steps)
+            patience = min(rule.patience, rule.steps - steps)
             outcome, found, taken = backtrack(space, plan, stack, cursor, image, 1, patience)
             steps += taken
             if found:
                 _credit(tally, image)
-                if tally.n_seen[role] >= quest.enough:
+                if tally.n_seen[role] >= rule.enough:
                     break
             elif outcome == EXHAUSTED:
                 for mate in range(len(cursor)):
                     if tally.orbit[mate] == role:
                         discard(space.domains, mate, vertex)
                         tally.sizes[mate] -= 1
-                if tally.sizes[role] < quest.needed:
+                if tally.sizes[role] < rule.needed:
                     break
-        vertex = next_member(space.domains, role, vertex + quest.stride)
+        vertex = next_member(space.domains, role, vertex + rule.stride)
     return steps
 
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from gminer import costs
 from gminer.lp import incidence
 from gminer.lp.columns import Columns
 from gminer.lp.packing import Solution, solve_packing
@@ -25,7 +26,7 @@ class Components:
 
     def __init__(self, columns: Columns, meter: Meter) -> None:
         self.columns, self.meter = columns, meter
-        meter.charge(30 * len(columns.entries))
+        meter.charge(costs.components(len(columns.entries)))
         self.of_column, self.of_resource = incidence.components(columns)
         self.count = int(self.of_resource.max(initial=-1)) + 1
         self.sizes = np.bincount(self.of_column, minlength=self.count)
@@ -62,8 +63,8 @@ def search(columns: Columns, covering: bool, meter: Meter) -> "Answer":
     from gminer.measures.hard.programs import cover_whole, pack_whole
 
     size = len(columns.entries)
-    meter.charge(1_500_000 + 100 * size * columns.n_columns)
+    meter.charge(costs.branching_root(size, columns.n_columns))
     max_nodes = MAX_NODE_WORK // columns.n_columns
     answer = isolated.call(cover_whole if covering else pack_whole, columns, max_nodes, meter=meter)
-    meter.steps += 1000 * size * answer.nodes  # the answer is paid for, so it is not thrown away
+    meter.spend(costs.branching(size, answer.nodes))
     return answer

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gminer import costs
 from gminer.lp import incidence
 from gminer.measures.hard.components import MAX_COMPONENT, NOISE, Components, search
 from gminer.measures.hard.kernels.greedy import drop_spare
@@ -46,7 +47,7 @@ class Coverer:
 
     def offer(self, is_chosen: np.ndarray, worth: np.ndarray) -> None:
         """Thin out a cover, least `worth` first, and adopt it where it is no larger."""
-        self.meter.charge(2 * len(self.columns.entries) + 20 * len(worth) + 10_000)
+        self.meter.charge(costs.thinning(len(self.columns.entries), len(worth)))
         drop_spare(self.users, is_chosen, np.argsort(worth, kind="stable"))
         sizes = self.parts.by_resource(is_chosen)
         is_better = (sizes <= self.found)[self.parts.of_resource]

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gminer.config.overlap import BY_VERTEX, Notion
 from gminer.lp.columns import Columns
 from gminer.matching.matcher import Matcher
 from gminer.measures.bounds import Bounds, Goal
@@ -17,24 +18,25 @@ from gminer.measures.hard.mis import most_disjoint
 from gminer.measures.hard.pursuit import MOST_IMAGES, Steps, pursue
 from gminer.measures.mni import minimum_image
 from gminer.measures.overlap.images import ENTRIES_OF_AN_IMAGE, Images
-from gminer.measures.overlap.notions import Keyed, pair_keys
+from gminer.measures.overlap.resources import Keyed, pair_keys
 from gminer.patterns.canonical import count_automorphisms, generated, symmetries
 
 MOST_SYMMETRIES_OF_A_SAMPLE = 24
 
 
-def harmful_overlap(images: Images, goal: Goal) -> Iterator[Bounds]:
-    return pursue(images, goal, _cheap(images.matcher, goal), _dear(images.matcher))
+def harmful_overlap(matcher: Matcher, notion: Notion, goal: Goal) -> Iterator[Bounds]:
+    return pursue(matcher, notion, goal, _cheap, _dear)
 
 
-def _cheap(matcher: Matcher, goal: Goal) -> Steps:
+def _cheap(images: Images, goal: Goal) -> Steps:
+    matcher = images.matcher
     yield Bounds(len(matcher.pack(math.ceil(goal.needed))), int(matcher.sizes.min()))
-    *_, bounds = minimum_image(matcher, goal._replace(precision="decide"))
+    *_, bounds = minimum_image(matcher, BY_VERTEX, goal._replace(precision="decide"))
     yield Bounds(0, bounds.upper)
 
 
-def _dear(matcher: Matcher) -> Steps:
-    k = matcher.pattern.n_vertices
+def _dear(images: Images) -> Steps:
+    matcher, k = images.matcher, images.matcher.pattern.n_vertices
     room = max(matcher.tau, MOST_IMAGES) * ENTRIES_OF_AN_IMAGE // max(k * k, ENTRIES_OF_AN_IMAGE)
     order = count_automorphisms(matcher.pattern)
     is_all = order * matcher.count(room // order + 1) <= room
@@ -47,7 +49,7 @@ def _dear(matcher: Matcher) -> Steps:
     if not is_all:
         bounds = Bounds(0, math.inf)
         with matcher.meter.at_most(matcher.meter.left // 4):
-            for bounds in minimum_image(matcher, Goal(0, "auto")):  # noqa: B007
+            for bounds in minimum_image(matcher, BY_VERTEX, Goal(0, "auto")):  # noqa: B007
                 pass
         yield Bounds(0, bounds.upper)
         embeddings = np.concatenate((disjoint, embeddings))
@@ -58,4 +60,6 @@ def _dear(matcher: Matcher) -> Steps:
 def _columns(matcher: Matcher, embeddings: np.ndarray) -> Columns:
     k = embeddings.shape[1]
     pairs = pair_keys(embeddings[:, :, None], embeddings[:, None, :], matcher.index.n_vertices)
-    return Keyed(matcher).numbered((pairs * k + np.arange(k)[:, None]).reshape(-1, k * k))
+    return Keyed(matcher, BY_VERTEX).numbered(
+        (pairs * k + np.arange(k)[:, None]).reshape(-1, k * k)
+    )

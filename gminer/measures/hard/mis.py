@@ -7,19 +7,22 @@ from itertools import chain
 
 import numpy as np
 
+from gminer.config.overlap import Notion
 from gminer.lp.columns import Columns
+from gminer.matching.matcher import Matcher
 from gminer.measures.bounds import Bounds, Goal, Packing
 from gminer.measures.hard.components import NOISE, Components
 from gminer.measures.hard.kernels.greedy import take_disjoint
 from gminer.measures.hard.packer import Packer
 from gminer.measures.hard.pursuit import Steps, listing, promising, pursue, relaxation
 from gminer.measures.hard.reductions import reduce
-from gminer.measures.overlap.images import Batch, Images
+from gminer.measures.master import Batch
+from gminer.measures.overlap.images import Images
 from gminer.work import Meter
 
 
-def maximum_independent_set(images: Images, goal: Goal) -> Iterator[Bounds]:
-    return pursue(images, goal, _cheap(images, goal), _dear(images))
+def maximum_independent_set(matcher: Matcher, notion: Notion, goal: Goal) -> Iterator[Bounds]:
+    return pursue(matcher, notion, goal, _cheap, _dear)
 
 
 def _cheap(images: Images, goal: Goal) -> Steps:
@@ -46,7 +49,7 @@ def rounded(images: Images, relaxed: Bounds) -> Bounds:
     order = np.flatnonzero(weights > 0)
     rows = rows[order[np.argsort(-weights[order], kind="stable")]]
     if (weights[order] < 1).any():
-        rows = rows[take_disjoint(images.overlap.columns(rows), np.arange(len(rows)))]
+        rows = rows[take_disjoint(images.resources.columns(rows), np.arange(len(rows)))]
     return Bounds(len(rows) + n_free, relaxed.upper, packing=Packing(rows, np.ones(len(rows))))
 
 

@@ -7,21 +7,24 @@ from itertools import chain
 
 import numpy as np
 
+from gminer.config.overlap import Notion
 from gminer.lp.columns import Columns
+from gminer.matching.matcher import Matcher
 from gminer.measures.bounds import Bounds, Goal
 from gminer.measures.hard.components import NOISE, Components
 from gminer.measures.hard.coverer import Coverer
 from gminer.measures.hard.pursuit import MOST_IMAGES, Steps, listing, promising, pursue, relaxation
 from gminer.measures.hard.reductions import reduce
-from gminer.measures.overlap.images import Batch, Images, Sieve
-from gminer.work import UNLIMITED, Meter
+from gminer.measures.master import Batch
+from gminer.measures.overlap.images import Images, PricingPass
+from gminer.work import Meter
 
 JUST_OVER = 1e-3
 ROUNDS = 30
 
 
-def minimum_set_cover(images: Images, goal: Goal) -> Iterator[Bounds]:
-    return pursue(images, goal, _cheap(images, goal), _dear(images))
+def minimum_set_cover(matcher: Matcher, notion: Notion, goal: Goal) -> Iterator[Bounds]:
+    return pursue(matcher, notion, goal, _cheap, _dear)
 
 
 def _cheap(images: Images, goal: Goal) -> Steps:
@@ -69,20 +72,18 @@ def covers_from_some(images: Images, held: Batch) -> Steps:
     for _ in range(ROUNDS):
         *_, (lower, cover) = fewest_resources(held.columns, images.meter, searching=False)
         yield Bounds(lower, math.inf)
-        prices = np.zeros(images.overlap.n_resources)
+        prices = np.zeros(images.resources.n_resources)
         prices[cover] = 1
-        sieve = Sieve(prices, 1, UNLIMITED, take=True)
+        missed = PricingPass.for_disjoint(prices)
         while True:  # each listing has fewer edges to follow, until one runs to its end
-            before = sieve.n_cheap
-            matcher = images.affordable(sieve.prices, 1)
-            for batch in images.batches([matcher.pack()], once_each=False):
-                sieve.pour(batch)
-            if sieve.n_cheap == before:
+            before = missed.n_cheap
+            matcher = images.affordable(missed.prices, 1)
+            missed.price(images.batches([matcher.pack()], once_each=False))
+            if missed.n_cheap == before:
                 break
-        sieve.n_free = 0
-        for batch in images.batches(matcher.passes()):
-            sieve.pour(batch)
-        yield Bounds(lower, int(np.count_nonzero(sieve.prices)) + sieve.n_free)
-        if not sieve.n_cheap or len(held.rows) > 2 * max(matcher.tau, MOST_IMAGES):
+        missed.n_free = 0
+        missed.price(images.batches(matcher.passes()))
+        yield Bounds(lower, int(np.count_nonzero(missed.prices)) + missed.n_free)
+        if not missed.n_cheap or len(held.rows) > 2 * max(matcher.tau, MOST_IMAGES):
             return
-        held = images.joined([held, *sieve.kept])
+        held = images.joined([held, *missed.kept])

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gminer import costs
 from gminer.lp import incidence
 from gminer.lp.columns import Columns
 from gminer.lp.packing import solve_packing
@@ -72,7 +73,7 @@ class Packer:
         neighbours = pairs.sum(axis=1, dtype=np.int64)[at.entries] - incidence.owners(at)
         mate = np.full(edges.n_resources, NONE)
         mate[pairs[self.is_chosen[members]]] = pairs[self.is_chosen[members], ::-1]
-        self.meter.charge(3 * complete_matching(at.start, neighbours, mate))
+        self.meter.charge(costs.blossoms(complete_matching(at.start, neighbours, mate)))
         self.offer(take_disjoint(self.columns, members[mate[pairs[:, 0]] == pairs[:, 1]]))
         self.upper[is_easy] = self.found[is_easy]
         yield
@@ -91,7 +92,7 @@ class Packer:
                 )
                 tries = tries[excess[tries] <= self.random.exponential(0.15, len(tries)) + 0.02]
                 wander(self.columns, is_chosen, hopeful[tries])
-                self.meter.charge(8 * len(tries) + len(self.columns.entries) + 10_000)
+                self.meter.charge(costs.swaps(len(tries), len(self.columns.entries)))
             self.offer(np.flatnonzero(is_chosen))
             yield
 
@@ -110,7 +111,7 @@ class Packer:
             if not len(free):
                 break
             rest = self.columns.take(free)
-            self.meter.charge(5 * len(rest.entries) + 30_000)
+            self.meter.charge(costs.dive(len(rest.entries)))
             weights = solve_packing(rest, GUIDE_GAP, self.meter).weights
         self.offer(np.concatenate(taken))
         yield
@@ -138,7 +139,7 @@ class Packer:
     def _hopeful(self) -> np.ndarray:
         """A packing's size is at most all the prices, less what its columns cost beyond 1 each."""
         spare = self.parts.by_resource(self.parts.relaxed.prices) - (self.found + 1) + NOISE
-        self.meter.charge(4 * len(self.columns.entries))
+        self.meter.charge(costs.column_totals(len(self.columns.entries)))
         return self._excess() <= np.where(self.is_open, spare, -1)[self.parts.of_column]
 
 

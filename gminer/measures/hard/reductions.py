@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gminer import costs
 from gminer.lp import incidence
 from gminer.lp.columns import Columns
 from gminer.measures.hard.kernels.subsets import dominated
@@ -12,7 +13,6 @@ from gminer.work import Meter
 LOOKS_OF_A_ROUND = 10_000_000
 WORTH_ANOTHER_ROUND = 0.02  # the share of the entries that a round has to remove
 ALWAYS_TO_THE_END = 2000  # entries
-STEPS_OF_AN_ENTRY = 30
 
 
 class Reduced(NamedTuple):
@@ -34,7 +34,7 @@ def reduce(columns: Columns, meter: Meter) -> Reduced:
     columns, resources = columns.compact()
     users = incidence.transposed(columns)
     while before := len(columns.entries):
-        meter.charge(STEPS_OF_AN_ENTRY * before + 30_000)
+        meter.charge(costs.reduction(before))
         columns = _within(columns, ~_dominated(users, columns, False, meter))
         users = incidence.transposed(columns)
         is_kept = ~_dominated(columns, users, True, meter)
@@ -66,7 +66,7 @@ def reduce_graph(overlaps: np.ndarray, meter: Meter) -> tuple[int, list[np.ndarr
     Return how many images are then alone, and the matrix of each other component.
     """
     while True:
-        meter.charge(2 * overlaps.size + 20_000)
+        meter.charge(costs.graph_reduction(overlaps.size))
         around = Columns.of_lengths(overlaps.sum(axis=1), np.nonzero(overlaps)[1], len(overlaps))
         kept = np.flatnonzero(~_dominated(around, around, True, meter))
         if len(kept) == len(overlaps):
@@ -81,7 +81,7 @@ def reduce_graph(overlaps: np.ndarray, meter: Meter) -> tuple[int, list[np.ndarr
 def _dominated(sets: Columns, holders: Columns, drop_larger: bool, meter: Meter) -> np.ndarray:
     most_holders = LOOKS_OF_A_ROUND // sets.n_columns + 16
     is_dropped, steps = dominated(sets, holders, drop_larger, most_holders)
-    meter.charge(steps // 2)
+    meter.charge(costs.subset_tests(steps))
     return is_dropped
 
 

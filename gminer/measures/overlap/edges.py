@@ -1,10 +1,10 @@
 """A graph's edges by the ranks of their ends, and a matcher that may use only some of them."""
 
-import copy
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from gminer import costs
 from gminer.matching.index import Index
 from gminer.matching.matcher import Matcher
 from gminer.measures.overlap.kernels.floors import Fans
@@ -64,7 +64,7 @@ class Edges:
                 lies[edge] &= self.codes == code
             for kind in (a, labels[b], code, False), (b, labels[a], code, self.directed):
                 of_end.append(numbers.setdefault(kind, len(numbers)))
-        matcher.meter.charge(at_tail.size)
+        matcher.meter.charge(costs.array_pass(at_tail.size))
         roles, fan_of = np.array([kind[0] for kind in numbers], int), np.array(of_end, int)
         return Fans(fan_of.reshape(-1, 2), roles, np.bincount(fan_of), lies)
 
@@ -77,12 +77,10 @@ class Edges:
         is_kept = np.zeros(self.n_pairs, bool)
         is_kept[self.pair_of[edges]] = True
         start, arcs = kept_arcs(whole.start, self._pairs_of_arcs[id(whole.neighbours)][0], is_kept)
-        matcher.meter.charge((len(start) + len(whole.neighbours)) // 2 + 4 * len(edges))
-        part = copy.copy(matcher)
+        matcher.meter.charge(costs.fewer_arcs(len(start), len(whole.neighbours), len(edges)))
         keys = whole.keys[arcs] if len(whole.keys) else whole.keys
         fewer = whole._replace(start=start, neighbours=whole.neighbours[arcs], keys=keys)
-        part.adjacency = fewer
-        return part
+        return matcher.within(matcher.domains, fewer)
 
 
 _edges: WeakKeyDictionary[Index, Edges] = WeakKeyDictionary()

@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gminer import costs
+from gminer.config.overlap import ByFunction
 from gminer.errors import InputError
 from gminer.lp.columns import Columns
 from gminer.matching.matcher import Matcher
-from gminer.measures.overlap.notions import Overlap
+from gminer.measures.overlap.resources import Resources
 from gminer.tables.arrays import take
-
-STEPS_OF_A_CALL = 1000
 
 
 class Image(NamedTuple):
@@ -21,10 +21,10 @@ class Image(NamedTuple):
     edges: list[tuple[str, str, str | None]]  # source, target, label
 
 
-class ByFunction(Overlap):
-    def __init__(self, matcher: Matcher, function: Callable[[Image], Iterable[Hashable]]) -> None:
-        super().__init__(matcher)
-        self.function = function
+class Returned(Resources):
+    def __init__(self, matcher: Matcher, notion: ByFunction) -> None:
+        super().__init__(matcher, notion)
+        self.function: Callable[[Image], Iterable[Hashable]] = notion.function
         self.numbers: dict[Hashable, int] = {}
 
     def columns(self, rows: np.ndarray) -> Columns:
@@ -38,7 +38,7 @@ class ByFunction(Overlap):
         lines = np.stack((graph.sources[edges], graph.targets[edges], graph.edge_codes[edges]), 2)
         lengths, entries = [], []
         for its_points, its_lines in zip(points.tolist(), lines.tolist(), strict=True):
-            self.matcher.meter.charge(STEPS_OF_A_CALL)
+            self.matcher.meter.charge(costs.user_function())
             image = Image(
                 {ids[vertex]: vertex_labels[code] for vertex, code in its_points},
                 [

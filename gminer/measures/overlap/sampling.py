@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from gminer.measures.overlap.images import Images, Sieve
+from gminer.measures.overlap.images import Images, PricingPass
 from gminer.measures.overlap.kernels.lookup import with_edges
 from gminer.work import UNLIMITED
 
@@ -17,37 +17,37 @@ FEWEST_OF_A_SAMPLE = 25_000
 STEPS_OF_AN_IMAGE = 100
 
 
-def peel(images: Images, sieve: Sieve, edges: np.ndarray, enough: float = UNLIMITED) -> None:
+def peel(
+    images: Images, pricing: PricingPass, edges: np.ndarray, enough: float = UNLIMITED
+) -> None:
     """Pack images without a common vertex, take away what they block, and do so again."""
-    overlap, known = images.overlap, images.overlap.edges
-    wanted, is_used = known.wanted(overlap.pattern), np.zeros(known.n_pairs, bool)
-    while sieve.n_cheap < enough:
-        before = sieve.n_cheap
+    resources, known = images.resources, images.resources.edges
+    wanted, is_used = known.wanted(resources.pattern), np.zeros(known.n_pairs, bool)
+    while pricing.n_cheap < enough:
+        before = pricing.n_cheap
         maps = images.along(edges).pack(math.ceil(enough))
-        for batch in images.batches([maps], once_each=False):
-            sieve.pour(batch)
-        if sieve.n_cheap <= before * (1 + WORTH_ANOTHER_ROUND):
+        pricing.price(images.batches([maps], once_each=False))
+        if pricing.n_cheap <= before * (1 + WORTH_ANOTHER_ROUND):
             return
-        if images.notion.kind in ("label", "distance"):
-            edges = edges[overlap.floors(sieve.prices, edges) < sieve.limit]
+        if resources.at_vertices:
+            edges = edges[resources.floors(pricing.prices, edges) < pricing.limit]
         else:
-            taken = with_edges(known.incident, maps, wanted, known.directed)[:, overlap.k :]
+            taken = with_edges(known.incident, maps, wanted, known.directed)[:, resources.k :]
             is_used[known.pair_of[taken]] = True
             edges = edges[~is_used[known.pair_of[edges]]]
 
 
-def sample(images: Images, sieve: Sieve, random: np.random.Generator) -> None:
+def sample(images: Images, pricing: PricingPass, random: np.random.Generator) -> None:
     """Price some images of random parts of the graph, in which cheap edges prevail."""
     edges = images.usable
     most = max(FEWEST_OF_A_SAMPLE, len(edges) // 2)
     for share in SHARES_OF_SAMPLES:
-        floors = images.overlap.floors(sieve.prices, edges)
-        edges, floors = edges[floors < sieve.limit], floors[floors < sieve.limit]
-        scores = floors + random.random(len(edges)) * sieve.limit / 2
+        floors = images.resources.floors(pricing.prices, edges)
+        edges, floors = edges[floors < pricing.limit], floors[floors < pricing.limit]
+        scores = floors + random.random(len(edges)) * pricing.limit / 2
         count = int(share * len(edges))
         part = edges[np.argpartition(scores, count - 1)[:count]] if count else edges
         with images.meter.at_most(4 * STEPS_OF_AN_IMAGE * most):
-            peel(images, sieve, part)
+            peel(images, pricing, part)
         with images.meter.at_most(STEPS_OF_AN_IMAGE * most):
-            for batch in images.batches(images.along(part).passes(most)):
-                sieve.pour(batch)
+            pricing.price(images.batches(images.along(part).passes(most)))

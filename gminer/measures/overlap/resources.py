@@ -8,21 +8,25 @@ from functools import cached_property
 
 import numpy as np
 
+from gminer import costs
+from gminer.config.overlap import Nearness, Notion, SharedLabel
 from gminer.lp.columns import Columns
 from gminer.matching.matcher import Matcher
-from gminer.measures.nu import bound_by_domains
 from gminer.measures.overlap.edges import Edges
 from gminer.measures.overlap.kernels.floors import Fans, edge_floors
 from gminer.measures.overlap.kernels.lookup import number_keys, surroundings
+from gminer.measures.vertex_pricer import bound_by_domains
 
 
-class Overlap:
+class Resources:
     """One pattern's resources. What is not overridden here says nothing, which is always safe."""
 
     needs_edges = True
+    of_lone_vertices = True  # whether a vertex without edges uses any
+    at_vertices = False  # whether an image can block the edges next to it
     n_resources = 0  # it grows where resources are numbered as they are met
 
-    def __init__(self, matcher: Matcher) -> None:
+    def __init__(self, matcher: Matcher, notion: Notion) -> None:
         self.matcher, self.graph = matcher, matcher.index.graph
         self.pattern, self.k = matcher.pattern, matcher.pattern.n_vertices
 
@@ -56,15 +60,15 @@ class Overlap:
         if not 1 < len(pairs) == self.pattern.n_edges:
             return own
         n = self.graph.n_vertices
-        self.matcher.meter.charge(len(pairs) * (4 * len(edges) + 2 * n))
+        self.matcher.meter.charge(costs.edge_floors(len(pairs), len(edges), n))
         return edge_floors(self.fans, self.edges.ends, edges, own, n)
 
 
-class SharedVertex(Overlap):
+class Vertices(Resources):
     needs_edges = False
 
-    def __init__(self, matcher: Matcher) -> None:
-        super().__init__(matcher)
+    def __init__(self, matcher: Matcher, notion: Notion) -> None:
+        super().__init__(matcher, notion)
         self.n_resources = self.graph.n_vertices
 
     def columns(self, rows: np.ndarray) -> Columns:
@@ -74,9 +78,9 @@ class SharedVertex(Overlap):
         return prices[self.edges.tails[edges]] + prices[self.edges.heads[edges]]
 
 
-class SharedEdge(Overlap):
-    def __init__(self, matcher: Matcher) -> None:
-        super().__init__(matcher)
+class OwnEdges(Resources):
+    def __init__(self, matcher: Matcher, notion: Notion) -> None:
+        super().__init__(matcher, notion)
         self.n_resources = self.graph.n_edges
 
     def columns(self, rows: np.ndarray) -> Columns:
@@ -89,14 +93,16 @@ class SharedEdge(Overlap):
         return _least_share(self.fits)
 
 
-class SharedLabel(Overlap):
+class Labelled(Resources):
     """The resources are the vertices, and after them the edges, that have one of the labels."""
 
-    def __init__(self, matcher: Matcher, labels: tuple[str, ...]) -> None:
-        super().__init__(matcher)
-        self.labels, self.n = labels, self.graph.n_vertices
-        self.counts_vertex = _among(self.graph.vertex_labels, labels)
-        self.counts_edge = _among(self.graph.edge_labels, labels)
+    at_vertices = True
+
+    def __init__(self, matcher: Matcher, notion: SharedLabel) -> None:
+        super().__init__(matcher, notion)
+        self.labels, self.n = notion.labels, self.graph.n_vertices
+        self.counts_vertex = _among(self.graph.vertex_labels, notion.labels)
+        self.counts_edge = _among(self.graph.edge_labels, notion.labels)
         self.needs_edges = bool(self.counts_edge.any())
         self.n_resources = self.n + self.graph.n_edges * self.needs_edges
 
@@ -119,17 +125,18 @@ class SharedLabel(Overlap):
         return min(_least_share(domains), _least_share(self.fits[edges]))
 
 
-class Nearness(Overlap):
+class Midpoints(Resources):
     """Two images are under `distance` apart just if some midpoint is within half of that of both.
 
     The midpoints are the vertices if `distance` is odd, and else the middles of the edges.
     """
 
-    needs_edges = False
+    needs_edges = of_lone_vertices = False
+    at_vertices = True
 
-    def __init__(self, matcher: Matcher, distance: int) -> None:
-        super().__init__(matcher)
-        self.radius, by_pairs = divmod(distance - 1, 2)
+    def __init__(self, matcher: Matcher, notion: Nearness) -> None:
+        super().__init__(matcher, notion)
+        self.radius, by_pairs = divmod(notion.distance - 1, 2)
         self.n_pairs = self.edges.n_pairs * by_pairs
         self.n_resources = self.n_pairs or self.graph.n_vertices
 
@@ -149,21 +156,21 @@ class Nearness(Overlap):
         for _ in range(self.radius - (not self.n_pairs)):
             narrower = cost.copy()
             np.maximum.at(cost, near, narrower[incident.far])
-            self.matcher.meter.charge(2 * len(near))
+            self.matcher.meter.charge(costs.balls(len(near)))
             if (cost == narrower).all():
                 break
-        self.matcher.meter.charge(4 * len(near))
+        self.matcher.meter.charge(2 * costs.balls(len(near)))
         return np.maximum(cost[self.edges.tails[edges]], cost[self.edges.heads[edges]])
 
     def ceiling(self) -> float:
         return bound_by_domains(self.matcher)[0]
 
 
-class Keyed(Overlap):
+class Keyed(Resources):
     """There are too many possible resources to number them all, so each is when it is first met."""
 
-    def __init__(self, matcher: Matcher) -> None:
-        super().__init__(matcher)
+    def __init__(self, matcher: Matcher, notion: Notion) -> None:
+        super().__init__(matcher, notion)
         self._table, self._known = np.zeros(0, np.int32), np.zeros(0, np.int64)
 
     def numbered(self, keys: np.ndarray) -> Columns:
@@ -175,7 +182,7 @@ class Keyed(Overlap):
         numbers, self.n_resources = number_keys(
             keys.ravel(), self._table, self._known, self.n_resources
         )
-        self.matcher.meter.charge(4 * keys.size)
+        self.matcher.meter.charge(costs.numbering(keys.size))
         return Columns.of_rows(numbers.reshape(keys.shape), self.n_resources)
 
     def pairs_within(self, rows: np.ndarray, base: int) -> Columns:
@@ -183,7 +190,7 @@ class Keyed(Overlap):
         return self.numbered(pair_keys(rows.take(one, axis=1), rows.take(other, axis=1), base))
 
 
-class TwoVertices(Keyed):
+class VertexPairs(Keyed):
     needs_edges = False
 
     def columns(self, rows: np.ndarray) -> Columns:
@@ -199,13 +206,15 @@ class TwoVertices(Keyed):
         return _least_share(self.fits)  # to share an edge is to share two vertices
 
 
-class TwoEdges(Keyed):
+class EdgePairs(Keyed):
     def columns(self, rows: np.ndarray) -> Columns:
-        return self.pairs_within(rows[:, self.k :], self.graph.n_edges)
+        """A pair that is the whole image is shared with no other, and is not worth a number."""
+        first = self.k if self.pattern.n_edges > 2 else rows.shape[1]
+        return self.pairs_within(rows[:, first:], self.graph.n_edges)
 
     def ceiling(self) -> float:
         usable, own = int(np.count_nonzero(self.fits.any(axis=0))), self.pattern.n_edges
-        return math.comb(usable, 2) / math.comb(own, 2) if own > 1 else math.inf
+        return math.comb(usable, 2) / math.comb(own, 2) if own > 2 else math.inf
 
 
 def pair_keys(one: np.ndarray, other: np.ndarray, base: int) -> np.ndarray:

@@ -1,0 +1,170 @@
+"""What work costs, in steps. A step is about 5 ns of one core, so budgets are counted, not timed.
+
+Kernels count their own looks at memory. The formulas here add what a look can't see: Python,
+numpy's passes over arrays, and solvers that count nothing.
+"""
+
+CALL = 1000  # Python's share of a kernel call with a dozen arrays, or of a few numpy calls
+
+# Matching
+
+
+def queue(roots: int) -> int:
+    """A plan is made from the pattern's symmetries, and each root gets a cursor."""
+    return 4 * CALL + roots // 2
+
+
+def cyclic_pass(looks: int, images: int, k: int) -> int:
+    """An image of k vertices is written out, besides being found."""
+    return 2 * CALL + looks + images * k // 8
+
+
+def sweep(looks: int) -> int:
+    return 4 * CALL + looks
+
+
+def reorder(vertices: int, arcs: int, k: int) -> int:
+    """The vertices are sorted and tested for each role, and the arcs are read and grouped."""
+    return 10 * CALL + (4 + k) * vertices + 2 * arcs
+
+
+def look_ahead(looks: int) -> int:
+    return CALL + looks // 2
+
+
+def subgraphs(entries: int) -> int:
+    """Each entry takes two binary searches among all the edges."""
+    return 20 * entries
+
+
+def array_pass(entries: int) -> int:
+    """Numpy reads an array in an order of its own, and writes another."""
+    return entries
+
+
+# The LP
+
+
+def ascent(looks: int) -> int:
+    """A look is at one entry of a column, whose price is in the cache."""
+    return 5 * CALL + looks
+
+
+def cbc_model(columns: int) -> int:
+    """python-mip builds a model column by column, and even an empty one takes a millisecond."""
+    return 200_000 + 1000 * columns
+
+
+def cbc_iterations(count: int, entries: int) -> int:
+    return count * (entries // 4 + 10_000)
+
+
+def cbc_forecast(columns: int, tight_rows: int) -> int:
+    """The simplex method takes about an iteration for each row of its basis, and each reads it."""
+    return cbc_model(columns) + 20 * tight_rows**2
+
+
+# Other notions of overlap
+
+
+def resources(entries: int) -> int:
+    """A batch of images gets its edges looked up and its columns made and priced, by numpy."""
+    return 10 * CALL + 3 * entries
+
+
+def numbering(keys: int) -> int:
+    """Each key is a cache miss in a hash table."""
+    return 4 * keys
+
+
+def user_function() -> int:
+    """An image is made of Python objects for it."""
+    return CALL
+
+
+def fewer_arcs(lists: int, arcs: int, kept_edges: int) -> int:
+    """All lists and arcs are read in order, and the edges that are kept at random."""
+    return (lists + arcs) // 2 + 4 * kept_edges
+
+
+def edge_floors(pattern_edges: int, edges: int, vertices: int) -> int:
+    """Each edge of the pattern is laid on each edge both ways round, and has two ends."""
+    return pattern_edges * (4 * edges + 2 * vertices)
+
+
+def balls(arcs: int) -> int:
+    """A price is gathered along each arc and scattered at its tail."""
+    return 2 * arcs
+
+
+# The hard measures
+
+
+def components(entries: int) -> int:
+    """igraph takes its edges as Python objects."""
+    return 30 * entries
+
+
+def reduction(entries: int) -> int:
+    """A round transposes the columns twice, by sorting."""
+    return 30 * CALL + 30 * entries
+
+
+def graph_reduction(cells: int) -> int:
+    """A round reads the overlap matrix and copies it."""
+    return 20 * CALL + 2 * cells
+
+
+def subset_tests(looks: int) -> int:
+    """The lists that are compared lie together in memory."""
+    return looks // 2
+
+
+def blossoms(looks: int) -> int:
+    """Each look follows three arrays of the search tree."""
+    return 3 * looks
+
+
+def swaps(tries: int, entries: int) -> int:
+    """A try is drawn and filtered by numpy, and then reads a column."""
+    return 10 * CALL + 8 * tries + entries
+
+
+def column_totals(entries: int) -> int:
+    """Numpy gathers a value for each entry, finds its column and adds it there."""
+    return 4 * entries
+
+
+def dive(entries: int) -> int:
+    """A step sorts the columns, packs them and takes those that are left."""
+    return 30 * CALL + 5 * entries
+
+
+def thinning(entries: int, resources: int) -> int:
+    """The resources are sorted, and the columns of each are read twice."""
+    return 10 * CALL + 2 * entries + 20 * resources
+
+
+def clique_search(cells: int) -> int:
+    """The overlap matrix goes to another process, and becomes a graph there."""
+    return 100 * CALL + 20 * cells
+
+
+def cliques(members: int) -> int:
+    """igraph returns them as Python tuples."""
+    return 100 * members
+
+
+def branching_root(entries: int, columns: int) -> int:
+    """CBC starts in another process, and makes cuts and probes each column before it branches."""
+    return 1_500_000 + 100 * entries * columns
+
+
+def branching(entries: int, nodes: int) -> int:
+    """Each node is an LP."""
+    return 1000 * entries * nodes
+
+
+def semidefinite(order: int, iterations: int) -> int:
+    """SCS starts in another process. An iteration is an eigendecomposition and a linear solve."""
+    return 500_000 + iterations * (order**3 // 16 + 20 * order**2 + 2000)

@@ -1,0 +1,69 @@
+"""ν* where images overlap in vertices. The matcher knows their prices, and prunes by them."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from gminer.lp.columns import Columns
+from gminer.matching.kernels.adjacency import union_size
+from gminer.matching.matcher import Matcher
+from gminer.matching.pricing import price
+from gminer.measures.bounds import Bounds, Goal
+from gminer.measures.master import Batch, Done, Master
+from gminer.work import UNLIMITED
+
+STEPS_OF_A_PASS, STEPS_OF_A_ROOT = 100_000, 40  # at first
+
+
+class VertexPricer:
+    def __init__(self, matcher: Matcher) -> None:
+        self.matcher, self.n, self.master = matcher, matcher.index.n_vertices, Master(matcher)
+        self.master.offer_cover(*bound_by_domains(matcher))
+        self.steps_of_a_pass = STEPS_OF_A_PASS + STEPS_OF_A_ROOT * sum(matcher.sizes.tolist())
+
+    def offer_disjoint(self, maps: np.ndarray, is_maximal: bool) -> None:
+        """M disjoint images prove ν* ≥ M and, if no more fit, ν* ≤ k·M."""
+        self.master.hold_disjoint(self._batch(maps))
+        if is_maximal:
+            self.master.offer_cover(maps.size, lambda: np.bincount(maps.ravel(), minlength=self.n))
+
+    def offer_all(self, maps: np.ndarray) -> None:
+        self.master.hold_all(self._batch(maps))
+
+    def prepare(self, done: Done, enough: int) -> Iterator[Bounds]:
+        return iter(())
+
+    def price(self, prices: np.ndarray, limit: float, done: Done) -> list[Batch]:
+        pricing = price(
+            self.matcher, prices, limit, self.master.room + self.n, self.steps_of_a_pass
+        )
+        cover = np.minimum(pricing.prices / limit, 1)
+        self.master.offer_cover(total := float(cover.sum()), cover.copy)
+        if 2 * pricing.surcharge > total - self.master.bounds.lower:
+            self.steps_of_a_pass *= 2
+        return [self._batch(pricing.cheap)]
+
+    def steps_of_a_value(self, goal: Goal) -> int:
+        return UNLIMITED
+
+    def _batch(self, maps: np.ndarray) -> Batch:
+        return Batch(maps, Columns.of_rows(maps, self.n))
+
+
+def bound_by_domains(matcher: Matcher) -> tuple[float, Callable[[], np.ndarray]]:
+    """Every image has r vertices in the domains of any r roles, so 1/r on each is a cover."""
+    alike: dict[object, int] = {}  # the roles of each orbit and of each label, as bits
+    for role, orbit in enumerate(matcher.orbit.tolist()):
+        for kind in orbit, matcher.pattern.labels[role]:
+            alike[kind] = alike.get(kind, 0) | 1 << role
+    upper, roles = min(
+        (union_size(matcher.domains, roles) / roles.bit_count(), roles)
+        for roles in set(alike.values())
+    )
+
+    def cover() -> np.ndarray:
+        rows = [role for role in range(len(matcher.domains)) if roles >> role & 1]
+        members = np.bitwise_or.reduce(matcher.domains[rows]).view(np.uint8)
+        return np.unpackbits(members, count=matcher.index.n_vertices, bitorder="little") / len(rows)
+
+    return upper, cover
