@@ -18,6 +18,7 @@ import numpy as np
 
 from gminer import stats
 from gminer.config.stats import ExampleOptions
+from gminer.stats import intervals
 from gminer.stats.schemes import weigh
 from gminer.stats.source import read_examples
 
@@ -93,6 +94,24 @@ def measure_fmn(name, table, limit):
     )
 
 
+def measure_renaming(name, table):
+    """Time the default weights, and bound how far other ids could move a mean."""
+    result, seconds = timed_weights(table)
+    random = np.random.default_rng(0)
+    renamed, _ = timed_weights(
+        {column: random.permutation(ids.max() + 1)[ids] for column, ids in table.items()}
+    )
+    one, other = (each.weights / each.effective_sample_size for each in (result, renamed))
+    half_width, _ = intervals.guaranteed_margin(result.interval_sample_size, 1, None, 0.95)
+    moved = abs(one - other).sum() / 2 / half_width
+    assert moved < 0.1
+    print(
+        f"FMN by default, {result.rows:,} rows, {name}: {seconds:.1f} s; "
+        f"renaming moves a mean by at most {moved:.0e} of the half-width",
+        flush=True,
+    )
+
+
 def measure_minvar(name, table):
     result, seconds = timed_weights(table, scheme="minvar")
     size, shares = result.effective_sample_size, result.weights / result.weights.sum()
@@ -120,7 +139,9 @@ def main():
     for name, exponent in SHARING.items():
         measure_minvar(name, random_table(options.minvar_rows, exponent))
     for name, exponent in SHARING.items():
-        measure_fmn(name, random_table(options.rows, exponent), options.cbc_limit)
+        table = random_table(options.rows, exponent)
+        measure_renaming(name, table)
+        measure_fmn(name, table, options.cbc_limit)
 
 
 if __name__ == "__main__":
