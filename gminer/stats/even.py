@@ -39,8 +39,9 @@ def most_even(edges: Columns, copies: np.ndarray, gap: float | None, meter: Mete
     promised = gap or SURE_GAP
     budget = SMALL_STEPS if edges.n_columns <= SMALL_EDGES else LARGE_STEPS
     packing = solve_packing(edges, promised, meter)
+    is_easy = meter.steps < budget  # else no closer bound is in reach of the budget
     with meter.at_most(budget):
-        for closer in () if gap else CLOSER_GAPS:
+        for closer in CLOSER_GAPS if is_easy and not gap else ():
             if not packing.within(closer):
                 packing = solve_packing(edges, closer, meter, packing)
 
@@ -50,9 +51,10 @@ def most_even(edges: Columns, copies: np.ndarray, gap: float | None, meter: Mete
             return _topped_up(path.weights, packing, promised)
         path.advance(packing.upper)
         enough = path.size * (1 + promised)
-        if path.is_even and packing.lower <= enough < packing.upper:
+        is_open = packing.lower <= enough < packing.upper
+        if path.is_even and is_open and (is_easy or path.size > packing.lower):
             # ν* should decide where to stop, not a loose bound that depends on the objects' names.
-            with meter.at_most(budget):
+            with meter.at_most(max(budget, path.steps)):
                 start = packing._replace(weights=path.weights, prices=path.prices)
                 found = solve_packing(edges, promised / 4, meter, start, enough)
                 if found.upper < packing.upper:
