@@ -14,8 +14,8 @@ import numpy as np
 
 from gminer.lp import incidence
 from gminer.lp.columns import Columns
-from gminer.lp.kernels.ascent import costs
-from gminer.lp.packing import ROUNDING, Solution, solve_packing
+from gminer.lp.kernels.ascent import column_costs
+from gminer.lp.packing import ROUNDING, Solution, solutions, solve_packing
 from gminer.stats.hypergraph import Weighting
 from gminer.stats.kernels.saddle import approach
 from gminer.work import STEPS_PER_SECOND, Meter
@@ -56,9 +56,11 @@ def most_even(edges: Columns, copies: np.ndarray, gap: float | None, meter: Mete
             # ν* should decide where to stop, not a loose bound that depends on the objects' names.
             with meter.at_most(max(budget, path.steps)):
                 start = packing._replace(weights=path.weights, prices=path.prices)
-                found = solve_packing(edges, promised / 4, meter, start, enough)
-                if found.upper < packing.upper:
-                    packing = packing._replace(upper=found.upper, prices=found.prices)
+                for found in solutions(edges, promised / 4, meter, start, enough):
+                    if found.upper < packing.upper:
+                        packing = packing._replace(upper=found.upper, prices=found.prices)
+                    if found.lower > enough:
+                        break
 
     weights = path.weights
     if not gap:
@@ -147,12 +149,12 @@ class _Path:
         prices = self.prices
         if self.earlier_prices is not None:
             self.prices = np.maximum(prices + (prices - self.earlier_prices) / PENALTY_FALL, 0)
-            self.costs = costs(self.edges, self.prices)
+            self.costs = column_costs(self.edges, self.prices)
         self.earlier_prices = prices.copy()
         self.penalty /= PENALTY_FALL
 
     def _prove(self) -> None:
-        self.costs = costs(self.edges, self.prices)
+        self.costs = column_costs(self.edges, self.prices)
         gains = (self.copies * np.maximum(1 - self.costs, 0) ** 2).sum() / (2 * self.penalty)
         charge = self.penalty / 2 * (self.weights**2 / self.copies).sum()
         self.size = self.weights.sum()
