@@ -84,7 +84,7 @@ class Request:
             )
         if self.options.significance:
             raise InputError("--significance tests one measure. Name it in place of all.")
-        if self.options.notion.kind != "vertex":
+        if not self.options.by_vertex:
             self.notes.append("harmful, mni and graphs are left out, as they take no --overlap.")
         if not has_scs():
             self.warnings.append(f"theta and schrijver are left out. They need {NO_SCS}")

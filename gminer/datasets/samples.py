@@ -5,14 +5,12 @@ were not sampled, and are left out. The properties have `uid#…` for each user.
 hundred million friends, so they are streamed, and not held as the other readers hold theirs.
 """
 
-import bz2
-import gzip
+import io
 import lzma
 import zlib
 from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -20,8 +18,7 @@ from gminer.errors import InputError
 from gminer.graph.build import connect, number_ids, with_vertex_labels
 from gminer.graph.model import Graph
 from gminer.tables.arrays import texts
-
-_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+from gminer.tables.lines import PACKINGS
 
 
 def read_sample(social_graph: Path, properties: Path, label_column: int) -> Graph:
@@ -74,9 +71,10 @@ def _labels(path: Path, users: dict[str, int], column: int) -> dict[str, str]:
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
     """Yield the lines that are neither blank nor comments, with their numbers."""
     try:
-        with _OPENERS.get(path.suffix, open)(path, "rt", encoding="utf-8-sig") as file:
-            for number, line in enumerate(file, 1):
-                if not line.endswith("\n") and path.suffix not in _OPENERS:  # which have checks
+        with path.open("rb") as raw:
+            file = PACKINGS[path.suffix][1](raw, "rb") if path.suffix in PACKINGS else raw
+            for number, line in enumerate(io.TextIOWrapper(file, "utf-8-sig"), 1):
+                if not line.endswith("\n") and file is raw:  # a packed file shows a cut by itself
                     raise InputError(
                         f"{path} ends in the middle of line {number}, as a cut download does. "
                         "Get it again or, if it is whole, end it with a line break."

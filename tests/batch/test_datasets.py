@@ -13,6 +13,7 @@ import gminer
 from gminer.cli import exit_status
 from gminer.datasets.catalogue import File, catalogue
 from gminer.datasets.get import get_dataset
+from gminer.tables.lines import PACKED_SUFFIXES, writing
 
 EDGES = b"0 1 1\n1 2 3\n2 0 3\n"
 SOCIAL = "10 1 11 12 99\n11 3 10 98\n12 1\n13 2 97 96\n11 3 10 98\n"
@@ -126,6 +127,15 @@ def test_a_sample_keeps_every_sampled_user_and_only_their_edges(tmp_path):
 def test_a_bad_sample_is_refused(tmp_path, capsys, files, cause):
     assert import_sample(tmp_path, **files) == 2
     assert cause in capsys.readouterr().err and not (tmp_path / "set").exists()
+
+
+@pytest.mark.parametrize("ending", PACKED_SUFFIXES)
+def test_a_sample_may_be_packed_in_any_way(tmp_path, ending):
+    with writing(tmp_path / f"mhrw-socialgraph-anonymized.txt{ending}") as file:
+        file.write(SOCIAL.rstrip().encode())
+    (tmp_path / "mhrw-nodeproperties-anonymized.txt").write_text(PROPERTIES)
+    graph = get_dataset(catalogue()["facebook-mhrw"], tmp_path / "set", str(tmp_path))
+    assert edges_of(graph) == [("10", "11"), ("10", "12")]
 
 
 @pytest.mark.parametrize("ending", [".part", ".crdownload"])
