@@ -19,6 +19,17 @@ class InputError(GminerError, ValueError):
     """A file, a pattern or an option that can't be used as it is."""
 
 
+class UnclearInput(InputError):
+    """A table that could be read in several ways. Its first rows are the exception's notes."""
+
+    def __init__(
+        self, message: str, rows: Iterable[str] = (), cures: Iterable[list[str]] = ()
+    ) -> None:
+        super().__init__(message)
+        self.__notes__ = list(rows)
+        self.cures = list(cures)  # the flags of each likely reading, the likeliest first
+
+
 class MissingLibrary(GminerError, ImportError):
     """A library that only some features need is not installed."""
 

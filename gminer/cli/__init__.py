@@ -7,6 +7,7 @@ import gc
 import io
 import os
 import pkgutil
+import shlex
 import signal
 import sys
 import threading
@@ -15,7 +16,7 @@ from pathlib import Path
 
 import click
 
-from gminer.errors import GminerError, InputError, OutOfTime, plain_interrupts
+from gminer.errors import GminerError, InputError, OutOfTime, UnclearInput, plain_interrupts
 from gminer.text import printable
 from gminer.version import __version__
 
@@ -83,6 +84,9 @@ def exit_status(arguments: list[str]) -> int:
         return _fail(error.format_message(), error.exit_code)
     except OutOfTime:
         return OUT_OF_TIME
+    except UnclearInput as error:
+        commands = [shlex.join(["gminer", *arguments, *cure]) for cure in error.cures]
+        return _fail(str(error), BAD_INPUT, *error.__notes__, *commands)
     except InputError as error:
         return _fail(str(error), BAD_INPUT)
     except (GminerError, OSError) as error:
@@ -93,6 +97,6 @@ def exit_status(arguments: list[str]) -> int:
         return INTERRUPTED
 
 
-def _fail(message: str, status: int) -> int:
-    click.echo(f"Error: {printable(message)}", err=True)
+def _fail(message: str, status: int, *details: str) -> int:
+    click.echo("\n  ".join(map(printable, [f"Error: {message}", *details])), err=True)
     return status

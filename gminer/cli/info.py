@@ -16,7 +16,7 @@ from gminer.config.graph import GraphOptions
 def info(path: str, as_json: bool, **options: Any) -> None:
     """Show a graph's size and labels, and how its file was read.
 
-    GRAPH is a file, or - for standard input.
+    GRAPH is a file, a folder of many graphs, or - for standard input.
 
     \b
     Examples:

@@ -1,6 +1,7 @@
 """The graph options, which every command that reads a graph accepts."""
 
-from typing import Annotated
+import re
+from typing import Annotated, Literal
 
 from gminer.config.model import Settings, about
 from gminer.errors import InputError
@@ -16,6 +17,11 @@ FORMATS = (
     "sif",
     "dimacs",
     "adjlist",
+    "triples",
+    "matrix",
+    "metis",
+    "gexf",
+    "json",
 )
 
 
@@ -44,8 +50,25 @@ class GraphOptions(Settings, frozen=True, kw_only=True):
     ] = None
     source: Annotated[str | None, about("The column where edges start.", "COLUMN")] = None
     target: Annotated[str | None, about("The column where edges end.", "COLUMN")] = None
+    bipartite: Annotated[
+        bool, about("The two ends' columns have separate ids, such as users' and items'.")
+    ] = False
+    graph_column: Annotated[
+        str | None, about("The column that says which of many graphs a row belongs to.", "COLUMN")
+    ] = None
     where: Annotated[
         str | None, about("Keep only the edges that pass, such as 'score>=0.9'.", "TEST")
+    ] = None
+    bin: Annotated[
+        str | tuple[str, ...] | None,
+        about("Label by ranges of a column: amount:q4, or amount:100,1000.", "COLUMN:RANGES"),
+    ] = None
+    decimal: Annotated[
+        Literal["point", "comma"] | None, about("The decimal mark, if the numbers don't show it.")
+    ] = None
+    date_order: Annotated[
+        Literal["dmy", "mdy", "ymd"] | None,
+        about("The order of day, month and year, if the dates don't show it."),
     ] = None
     format: Annotated[
         str | None, about(f"The graph file's format: {', '.join(FORMATS)}.", "NAME")
@@ -62,9 +85,25 @@ class GraphOptions(Settings, frozen=True, kw_only=True):
     encoding: Annotated[
         str | None, about("The encoding of the text files, if not UTF-8.", "NAME")
     ] = None
+    sheet: Annotated[str | None, about("The workbook's sheet of edges.", "NAME")] = None
+    labels_sheet: Annotated[str | None, about("The workbook's sheet of labels.", "NAME")] = None
+
+    @property
+    def bins(self) -> dict[str, str]:
+        """The rule for each column that --bin names."""
+        given = [self.bin] if isinstance(self.bin, str) else self.bin or ()
+        return dict(_column_and_rule(each) for each in given)
 
     def __post_init__(self) -> None:
+        if not all(column and rule for column, rule in self.bins.items()):
+            raise InputError("--bin takes a column and its ranges: amount:q4 or amount:100,1000.")
         if self.format is not None and self.format not in FORMATS:
             raise InputError(
                 f"--format can't be {self.format!r}: choose from {', '.join(FORMATS)}."
             )
+
+
+def _column_and_rule(text: str) -> tuple[str, str]:
+    """A column's name may hold a colon, as Neo4j's do, and so may a time among the cuts."""
+    found = re.fullmatch(r"(.+?):\s*([qQ]\d+|[-+.\d].*)", text)
+    return (found[1], found[2]) if found else ("", "")

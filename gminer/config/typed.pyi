@@ -4,16 +4,23 @@
 from typing import Any, Literal, TypedDict
 
 class GraphKeywords(TypedDict, total=False):
+    bin: Any
+    bipartite: bool | None
     comments: str | float | None
+    date_order: Literal["dmy", "mdy", "ymd"] | str | None
+    decimal: Literal["point", "comma"] | str | None
     delimiter: str | float | None
     directed: bool | None
     edge_label: str | float | None
     encoding: str | float | None
     format: str | float | None
+    graph_column: str | float | None
     header: bool | None
     id_column: str | float | None
     keep_isolated: bool | None
+    labels_sheet: str | float | None
     names: Any
+    sheet: str | float | None
     source: str | float | None
     target: str | float | None
     vertex_label: str | float | None

@@ -1,7 +1,7 @@
 """Tables that say something of each vertex: labels files, names files, and attributes."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +17,13 @@ from gminer.tables import Hints, Layout, Table, read_table
 from gminer.tables.arrays import among, blank, joined, positions_in, take
 from gminer.tables.fields import BLANKS
 from gminer.tables.header import name_words
-from gminer.tables.lines import PACKED_SUFFIXES, is_file, open_source, plain_name
+from gminer.tables.lines import PACKED_SUFFIXES, is_file, open_source
+from gminer.tables.packing import Sheet, plain_name
 from gminer.tables.spelling import respelled
 from gminer.text import counted, listed
 
 MOST_PADDED_COLUMNS = 100  # a look at one takes a pass over the rows
+_SHEETS = ("nodes", "vertices", "labels")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,12 +31,17 @@ class Annotations:
     table: Table
     key: int  # the column of ids
     ids: pa.Array  # (rows,) each row's id, as the graph spells it
+    graphs: int | None = None  # the column that says which of many graphs a row is about
 
     @property
     def others(self) -> list[int]:
         """The columns besides the ids, pandas' and R's row numbers, and spreadsheets' padding."""
         table = self.table
-        others = [i for i in range(int(_has_index(table)), len(table.names)) if i != self.key]
+        others = [
+            i
+            for i in range(int(_has_index(table)), len(table.names))
+            if i not in (self.key, self.graphs)
+        ]
         while 1 < len(others) <= MOST_PADDED_COLUMNS and _is_padding(table, others[-1]):
             others.pop()
         return others
@@ -60,13 +67,16 @@ def read_annotations(
 ) -> Annotations:
     """Read a path, a table or a mapping whose rows describe the vertices with these `ids`."""
     if isinstance(given, str | os.PathLike):
-        given = open_source(given, options.encoding)
+        sheet = None if given == options.names else options.labels_sheet
+        given = open_source(given, options.encoding, Sheet(sheet, "--labels-sheet", _SHEETS))
         if not given.is_parquet and is_partition(given):
             return _partition(read_partition(given), ids, listing)
-    known = ids if listing.aliases is None else pa.concat_arrays([ids, listing.aliases])
+    scope = listing.scope
+    other_ids = listing.aliases if scope is None else scope.bare
+    known = ids if other_ids is None else pa.concat_arrays([ids, other_ids])
     place = int(id_column) - 1 if id_column and id_column.isdecimal() and len(id_column) < 9 else 0
     hints = Hints(
-        chosen(id_column, options.vertex_label, options.names),
+        [*chosen(id_column, options.vertex_label, options.names), *options.bins],
         USUAL_WORDS,
         certain=[("id", "label")],
         is_data=lambda cells: bool(among(known, cells[place : place + 1]).any()),
@@ -75,7 +85,8 @@ def read_annotations(
     if not len(table):
         raise InputError(f"{table.origin}: there are no rows. Give one row for each vertex.")
     _check_widths(table)
-    key = table.find(id_column, "--id-column") if id_column else _usual_key(table, known)
+    graphs = table.position(scope.column) if scope and scope.column else None
+    key = table.find(id_column, "--id-column") if id_column else _usual_key(table, known, graphs)
     keys = respelled(table.column(key), known)
     if blank(keys).any():
         raise table.error(
@@ -83,9 +94,41 @@ def read_annotations(
         )
     if listing.aliases is not None and _matched(listing.aliases, keys) > _matched(ids, keys):
         keys = _unaliased(keys, listing)
+    if scope and _matched(scope.bare, keys) > _matched(ids, keys):
+        return _in_scope(Annotations(table, key, keys, graphs), listing)
     if not _matched(ids, keys) and len(ids):
         raise _no_match(table, key, ids)
-    return Annotations(table, key, keys)
+    return Annotations(table, key, keys, graphs)
+
+
+def _in_scope(found: Annotations, listing: Listing) -> Annotations:
+    """Give each row the full id of its vertex, and repeat it if many graphs have that."""
+    scope, table, keys = listing.scope, found.table, found.ids
+    assert scope is not None and listing.vertices is not None
+    title = table.names[found.key].casefold()
+    sides = [s for s in scope.sides if s.casefold() == title or f"({s.casefold()})" in title]
+    if sides:
+        return replace(found, ids=joined(sides[0], ":", keys))
+    written = scope.bare
+    if found.graphs is not None:
+        keys, written = (
+            joined(table.column(found.graphs), ":", keys),
+            joined(scope.owners, ":", written),
+        )
+    groups, wanted = positions_in(written, written), positions_in(keys, written)
+    sizes = np.where(wanted < 0, 0, np.bincount(groups, minlength=len(groups))[wanted])
+    if scope.sides:
+        cure = f"Call the column {' or '.join(scope.sides)}, or write ids as {scope.sides[0]}:1."
+        table.refuse(found.key, sizes > 1, f"is an id on both sides. {cure}")
+    order, rows = np.argsort(groups, kind="stable"), np.repeat(np.arange(len(keys)), sizes)
+    places = (
+        np.searchsorted(groups[order], wanted[rows])
+        + np.arange(len(rows))
+        - np.searchsorted(rows, rows)
+    )
+    strays = np.flatnonzero(wanted < 0)
+    ids = pa.concat_arrays([take(listing.vertices.column(0), order[places]), take(keys, strays)])
+    return replace(found, table=table.pick(np.append(rows, strays)), ids=ids)
 
 
 def _partition(table: Table, ids: pa.Array, listing: Listing) -> Annotations:
@@ -123,12 +166,13 @@ def _check_widths(table: Table) -> None:
         )
 
 
-def _usual_key(table: Table, ids: pa.Array) -> int:
+def _usual_key(table: Table, ids: pa.Array, graphs: int | None) -> int:
     """Of the first column and those named as ids, return the one that holds most of `ids`."""
     words = [set(name_words(name)) for name in table.names]
     named = [i for i, name in enumerate(words) if name and name <= ID_WORDS]
     named.sort(key=lambda i: "name" in words[i])
     choices = list(dict.fromkeys([*named, int(_has_index(table)), 0]))
+    choices = [i for i in choices if i != graphs] or [min(1, len(table.names) - 1)]
     if len(choices) == 1:
         return choices[0]
     return max(choices, key=lambda i: _matched(ids, table.column(i)))

@@ -1,47 +1,91 @@
 """From a Listing to a Graph: the options choose the rows, the labels and the direction."""
 
-import shlex
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from gminer.config.graph import GraphOptions
 from gminer.errors import InputError, suggest
+from gminer.graph import advice
 from gminer.graph.annotations import Annotations, read_annotations
 from gminer.graph.build import TwoLabelsError, connect, number_ids, with_vertex_labels
-from gminer.graph.listing import Listing
+from gminer.graph.listing import Listing, required_ids
 from gminer.graph.model import Graph
-from gminer.graph.vocabulary import is_none
+from gminer.graph.scopes import with_graph_column, with_sides
+from gminer.graph.vocabulary import chosen, is_none, tested_columns
 from gminer.tables import Table
 from gminer.tables.arrays import blank, positions_in, take, take_or_blank, texts, to_arrow
+from gminer.tables.bins import binned
 from gminer.tables.lines import is_file
-from gminer.tables.where import parse_where, passing_rows
+from gminer.tables.where import passing_rows
 from gminer.text import counted, listed
 
 FEW_MATCHES = 0.5  # of the vertices
-NEARLY_UNIQUE = 0.9  # labels for each vertex or edge
-MIN_TO_JUDGE = 20  # a toy graph may well have a label for each vertex
 
 
 def assemble(listing: Listing, options: GraphOptions, labels: Any = None) -> Graph:
     """`labels` is the path, table or mapping that describes the vertices, if there is one."""
-    return _Assembly(listing, options).graph(labels)
+    return _Assembly(_scoped(_filtered(listing, options), options), options).graph(labels)
+
+
+def _filtered(listing: Listing, options: GraphOptions) -> Listing:
+    edges, two_way = listing.edges, listing.two_way
+    if options.where is None or not len(edges):
+        return listing
+    rows = np.flatnonzero(passing_rows(edges, options))
+    if not len(rows):
+        raise InputError(
+            f"{edges.origin}: no edge passes --where {options.where!r}. Loosen the test."
+        )
+    kept = replace(
+        listing,
+        edges=edges.pick(rows),
+        two_way=None if two_way is None else two_way[rows],
+        directed=listing.directed and not (listing.unless_mutual and _is_mutual(listing)),
+        unless_mutual=False,  # a test must not decide the direction
+    )
+    return kept.noting(f"--where kept {len(rows):,} of {counted(len(edges), 'row')}.")
+
+
+def _is_mutual(listing: Listing) -> bool:
+    ids, ends = number_ids([listing.edges.column(end) for end in listing.ends])
+    graph = connect(ids, ends[0], ends[1], None, directed=False)
+    return graph.opposed == graph.n_edges
+
+
+def _scoped(listing: Listing, options: GraphOptions) -> Listing:
+    edges, is_table = listing.edges, listing.vertices is None
+    for flag, is_given in (
+        ("--bipartite", options.bipartite and not listing.sides),
+        ("--graph-column", options.graph_column),
+    ):
+        if is_given and not is_table:
+            raise InputError(f"{edges.origin}: {flag} is for a table of edges. Leave it out.")
+    if not len(edges):
+        return listing
+    if is_table and (listing.sides or options.bipartite):
+        source, target = listing.sides or map(edges.title, listing.ends)
+        listing = with_sides(listing, (source, target))
+    if options.graph_column is not None:
+        listing = with_graph_column(listing, edges.find(options.graph_column, "--graph-column"))
+    return listing
 
 
 class _Assembly:
     def __init__(self, listing: Listing, options: GraphOptions) -> None:
         self.listing, self.options = listing, options
         self.notes = list(listing.notes)
+        self.bins = options.bins  # those that have not been used yet
 
     def graph(self, labels: Any) -> Graph:
-        listing, options = self.listing, self.options
-        edges, two_way = self._passing_edges()
-        columns = [_ids(edges, end, "an edge needs two ids") for end in listing.ends]
+        listing, options, edges = self.listing, self.options, self.listing.edges
+        columns = [required_ids(edges, end, "an edge needs two ids") for end in listing.ends]
         attributes = None
         if listing.vertices is not None:
-            declared = _ids(listing.vertices, 0, "a vertex needs an id")
+            declared = required_ids(listing.vertices, 0, "a vertex needs an id")
             attributes = Annotations(listing.vertices, 0, declared)
             columns.append(declared)
         ids, numbers = number_ids(columns)
@@ -54,53 +98,79 @@ class _Assembly:
         if labels is not None:
             described = read_annotations(labels, ids, listing, options, options.id_column)
             if options.keep_isolated or listing.keep_isolated:
+                if listing.parts is not None and (positions_in(described.ids, ids) < 0).any():
+                    raise InputError("--keep-isolated can't add to many graphs. Leave it out.")
                 ids, (renumbered, _) = number_ids([ids, described.ids])
                 numbers = [renumbered[column] for column in numbers]
         elif options.id_column is not None:
             raise InputError("--id-column picks a column of the labels file. Give --labels too.")
 
-        graph = self._connect(ids, numbers, edges, two_way)
+        graph = self._connect(ids, numbers[0], numbers[1])
         if described is not None:
             graph = self._label_from_file(graph, described)
         else:
             graph = self._label_from_attributes(graph, attributes, numbers[-1])
-        self._judge("vertex", "vertices", len(graph.vertex_labels), graph.n_vertices)
-        self._judge("edge", "edges", len(graph.edge_labels), graph.n_edges)
+        for column in self.bins:
+            raise InputError(
+                f"--bin makes labels, but {column!r} is no column, or another one gives the labels."
+                + (suggest(column, set(edges.names) - {column}) or " Mend it, or leave it out.")
+            )
+        self.notes += advice.on_labels(graph)
+        if listing.is_open:
+            self.notes += advice.on_direction(graph, options)
+            if listing.vertices is None:
+                self.notes += advice.on_sides(graph, numbers[0], numbers[1])
         if listing.parts is not None:
             parts = np.zeros(len(ids), np.int32)
             parts[numbers[2]] = listing.parts
-            graph = replace(graph, parts=parts, n_parts=listing.n_parts)
-        names = self._names(ids, [table for table in (described, attributes) if table])
-        return replace(graph, names=names, notes=tuple(self.notes))
+            graph = replace(graph, parts=parts, n_parts=len(listing.part_ids))
+        return replace(
+            graph,
+            part_ids=listing.part_ids,
+            classes=listing.classes,
+            names=self._names(ids, [table for table in (described, attributes) if table]),
+            notes=tuple(self.notes),
+        )
 
-    def _passing_edges(self) -> tuple[Table, np.ndarray | None]:
-        edges, two_way, test = self.listing.edges, self.listing.two_way, self.options.where
-        if test is None or not len(edges):
-            return edges, two_way
-        rows = np.flatnonzero(passing_rows(edges, test))
-        if not len(rows):
-            raise InputError(f"{edges.origin}: no edge passes --where {test!r}. Loosen the test.")
-        self.notes.append(f"--where kept {len(rows):,} of {counted(len(edges), 'row')}.")
-        return edges.pick(rows), None if two_way is None else two_way[rows]
-
-    def _connect(
-        self, ids: pa.Array, numbers: list[np.ndarray], edges: Table, two_way: np.ndarray | None
-    ) -> Graph:
-        listing, options = self.listing, self.options
-        column = _column(edges, options.edge_label, "--edge-label", listing.edge_label)
-        labels = None if column is None else edges.column(column)
+    def _connect(self, ids: pa.Array, sources: np.ndarray, targets: np.ndarray) -> Graph:
+        listing, options, edges = self.listing, self.options, self.listing.edges
+        column, labels = self._labels(edges, "edge", listing.edge_label)
         if not is_none(options.edge_label):
-            tested = parse_where(options.where) if options.where else []
-            used = {*listing.ends, column, *(edges.position(each.column) for each in tested)}
-            self._offer(edges, [i for i in range(len(edges.names)) if i not in used], "edge")
+            named = [*tested_columns(options), *chosen(options.graph_column)]
+            used = {*listing.ends, column, *map(edges.position, named)}
+            self.notes += advice.offer(
+                edges, [i for i in range(len(edges.names)) if i not in used], "edge"
+            )
         directed = listing.directed if options.directed is None else options.directed
-        sources, targets = numbers[:2]
-        if directed and two_way is not None:
-            back = np.flatnonzero(two_way & (sources != targets))
+        if listing.unless_mutual and options.directed is None:
+            undirected = connect(ids, sources, targets, labels, directed=False)
+            if undirected.opposed == undirected.n_edges or (
+                labels is not None and _is_mutual(listing)
+            ):
+                return undirected
+        if directed and options.directed is None and listing.vertices is None:
+            self.notes.append("The edges are directed by the input. --undirected ignores that.")
+        if directed and listing.two_way is not None:
+            back = np.flatnonzero(listing.two_way & (sources != targets))
             sources, targets = np.append(sources, targets[back]), np.append(targets, sources[back])
             labels = None if labels is None else pa.concat_arrays([labels, take(labels, back)])
             self.notes.append(f"Read {counted(len(back), 'undirected edge')} as arcs both ways.")
         return connect(ids, sources, targets, labels, directed)
+
+    def _labels(self, table: Table, owner: str, default: int | None) -> tuple[int | None, pa.Array]:
+        """Return the column that labels the vertices or edges, and its cells or their ranges."""
+        wanted, options = getattr(self.options, f"{owner}_label"), self.options
+        names = [name for name in self.bins if owner == "vertex" or name != options.vertex_label]
+        bins = {table.position(name): name for name in names if table.position(name) is not None}
+        if wanted is None:
+            column = next(iter(bins), default)
+        else:
+            column = None if is_none(wanted) else table.find(wanted, f"--{owner}-label")
+        if column is None:
+            return None, None
+        if column in bins:
+            return column, binned(table, column, self.bins.pop(bins[column]), options)
+        return column, table.column(column)
 
     def _label_from_attributes(
         self, graph: Graph, attributes: Annotations | None, vertices: np.ndarray
@@ -113,13 +183,13 @@ class _Assembly:
                 f"{self.listing.edges.origin} has no vertex column {wanted!r}. "
                 "Give the table that has it with --labels."
             )
-        column = _column(attributes.table, wanted, "--vertex-label", self.listing.vertex_label)
         table = attributes.table
+        column, labels = self._labels(table, "vertex", self.listing.vertex_label)
         if not is_none(wanted):
             others = [i for i in attributes.others if i != column]
             unused = [i for i in others if i > 9 or not table.column(i).equals(attributes.ids)]
-            self._offer(table, unused, "vertex")
-        return graph if column is None else _labelled(graph, table, column, vertices)
+            self.notes += advice.offer(table, unused, "vertex")
+        return graph if column is None else _labelled(graph, table, labels, vertices)
 
     def _label_from_file(self, graph: Graph, described: Annotations) -> Graph:
         table, wanted = described.table, self.options.vertex_label
@@ -127,16 +197,18 @@ class _Assembly:
         others = described.others
         if self.options.names is not None and (named := table.position(self.options.names)):
             others = [i for i in others if i != named]
-        if wanted is None and len(others) > 1:
-            choices = listed([table.title(i) for i in others], most=12, word="or")
+        is_binned = any(table.position(name) in others for name in self.bins)
+        if wanted is None and len(others) > 1 and not is_binned:
+            titles = list(map(table.title, advice.label_choices(table, others)))
             raise InputError(
                 f"{table.origin}: several columns could be the label. "
-                f"Give --vertex-label with {choices}, or with none."
+                f"Give --vertex-label with {listed(titles, most=12, word='or')}, or with none."
             )
-        column = _column(table, wanted, "--vertex-label", others[0] if others else None)
+        vertices = positions_in(described.ids, graph.ids)
+        rows = np.flatnonzero(vertices >= 0)
+        column, labels = self._labels(table.pick(rows), "vertex", others[0] if others else None)
         if column is None and wanted is None and len(table.names) == 1 and table.delimiter:
             self.notes.append(f"{table.origin} lists ids and no labels.")
-        vertices = positions_in(described.ids, graph.ids)
         if n_ignored := len(described.ids.filter(to_arrow(vertices < 0)).unique()):
             self.notes.append(
                 f"Ignored {counted(n_ignored, 'id')} found only in {table.origin}; "
@@ -144,9 +216,11 @@ class _Assembly:
             )
         if column is None:
             return graph
-        self._offer(table, [i for i in others if i != column], "vertex")
-        rows = np.flatnonzero(vertices >= 0)
+        self.notes += advice.offer(table, [i for i in others if i != column], "vertex")
         n_matched, total = int(np.count_nonzero(np.bincount(vertices[rows]))), graph.n_vertices
+        if self.listing.sides and n_matched < total:
+            labelled = _labelled(graph, table.pick(rows), labels, vertices[rows])
+            return self._with_sides_for_the_rest(labelled)
         if n_matched < FEW_MATCHES * total:
             self.notes.append(
                 f"Warning: {table.origin} matches only {n_matched:,} of the graph's {total:,} "
@@ -155,7 +229,18 @@ class _Assembly:
         elif n_matched < total:
             missing = counted(total - n_matched, "vertex", "vertices")
             self.notes.append(f'{table.origin} lacks {missing}, labelled "" instead.')
-        return _labelled(graph, table.pick(rows), column, vertices[rows])
+        return _labelled(graph, table.pick(rows), labels, vertices[rows])
+
+    def _with_sides_for_the_rest(self, graph: Graph) -> Graph:
+        sides = self.listing.vertices
+        assert sides is not None
+        own = take(texts(graph.vertex_labels or [""]), graph.vertex_codes)
+        side = take_or_blank(sides.column(1), positions_in(graph.ids, sides.column(0)))
+        bare = blank(own)
+        self.notes.append(
+            f"{counted(int(bare.sum()), 'vertex', 'vertices')} with no label took their side's."
+        )
+        return with_vertex_labels(graph, np.arange(len(own)), pc.if_else(to_arrow(bare), side, own))
 
     def _names(self, ids: pa.Array, tables: list[Annotations]) -> pa.Array | None:
         listing, wanted = self.listing, self.options.names
@@ -177,43 +262,10 @@ class _Assembly:
             column = _names_column(found)
         return take_or_blank(found.table.column(column), positions_in(ids, found.ids))
 
-    def _offer(self, table: Table, unused: list[int], kind: str) -> None:
-        if unused:
-            titles = [table.title(i) for i in unused]
-            self.notes.append(
-                f"Unused {kind} column{'s' * (len(titles) > 1)}: {listed(titles, most=12)}. "
-                f"For labels, give --{kind}-label "
-                f"{shlex.quote(titles[0]) if len(titles) == 1 else 'COLUMN'}."
-            )
 
-    def _judge(self, one: str, many: str, n_labels: int, total: int) -> None:
-        if total >= MIN_TO_JUDGE and n_labels >= NEARLY_UNIQUE * total:
-            cure = "--names shows such text beside ids" if one == "vertex" else "--where filters"
-            self.notes.append(
-                f"Warning: nearly every {one} label is unique ({n_labels:,} for {total:,} {many}), "
-                f"so few patterns can be frequent. Give another --{one}-label, or none; {cure}."
-            )
-
-
-def _ids(table: Table, position: int, need: str) -> pa.Array:
-    ids = table.column(position) if len(table) else texts([])
-    if (missing := blank(ids)).any():
-        raise table.error(
-            int(missing.argmax()),
-            f"{need}, but one is missing. Add it, or delete the {table.unit}.",
-        )
-    return ids
-
-
-def _column(table: Table, wanted: str | None, flag: str, default: int | None) -> int | None:
-    if wanted is None:
-        return default
-    return None if is_none(wanted) else table.find(wanted, flag)
-
-
-def _labelled(graph: Graph, table: Table, column: int, vertices: np.ndarray) -> Graph:
+def _labelled(graph: Graph, table: Table, labels: pa.Array, vertices: np.ndarray) -> Graph:
     try:
-        return with_vertex_labels(graph, vertices, table.column(column))
+        return with_vertex_labels(graph, vertices, labels)
     except TwoLabelsError as error:
         first, second = error.rows
         raise table.error(

@@ -87,18 +87,24 @@ def connect(
     proper = sources != targets
     n_listed = int(proper.sum())
     sources, targets = sources[proper], targets[proper]
+    is_turned = np.zeros(n_listed, bool) if directed else sources > targets
     if not directed:
         sources, targets = np.minimum(sources, targets), np.maximum(sources, targets)
     pairs = sources.astype(np.int64) << 32 | targets
     names: tuple[str, ...] = ()
     if labels is not None:
         codes, names = _label_codes(labels, np.flatnonzero(proper))
+    # The lowest bit says which way a row was written, and sorts along for nothing.
     if len(names) > 1:
-        pairs, codes = _sorted_together(pairs, codes)
+        pairs, marks = _sorted_together(pairs, codes << 1 | is_turned)
     else:
-        pairs, codes = np.sort(pairs), np.zeros(n_listed, np.int32)
+        pairs = np.sort((pairs << 1 | is_turned).view(np.uint64))
+        marks = pairs.astype(np.int32) & 1
+        pairs = (pairs >> 1).view(np.int64)
+    codes = marks >> 1
     first = np.ones(n_listed, bool)
     first[1:] = (pairs[1:] != pairs[:-1]) | (codes[1:] != codes[:-1])
+    opposed = np.count_nonzero(~first[1:] & (marks[1:] != marks[:-1]))
     pairs = pairs[first]
     return Graph(
         ids=ids,
@@ -111,6 +117,7 @@ def connect(
         directed=directed,
         self_loops=len(proper) - n_listed,
         duplicates=n_listed - len(pairs),
+        opposed=int(opposed),
     )
 
 

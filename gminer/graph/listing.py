@@ -1,16 +1,26 @@
 """What a file or an object says about a graph, before the options are applied."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from gminer.tables import Table
-from gminer.tables.arrays import blank, matches, numerals, to_numpy
+from gminer.tables.arrays import blank, matches, numerals, texts, to_numpy
 from gminer.tables.fields import Rows
 from gminer.tables.model import table_of
 
 MAX_DECLARED_VERTICES = 50_000_000
+
+
+class Scope(NamedTuple):
+    """What the ids of a listing's vertices were made of, for labels files that use the parts."""
+
+    bare: pa.Array  # (vertices,) the ids as they were written
+    owners: pa.Array  # (vertices,) the side or the graph
+    sides: tuple[str, ...] = ()
+    column: str = ""  # the name of the column of graphs
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,13 +29,18 @@ class Listing:
     ends: tuple[int, int] = (0, 1)  # the columns of sources and targets
     vertices: Table | None = None  # ids in the first column, then attributes
     directed: bool = False
+    unless_mutual: bool = False  # it is undirected after all if every arc has its opposite
+    is_open: bool = False  # the input says nothing of direction or sides
     two_way: np.ndarray | None = None  # (edges,) flags: two arcs, if the graph is directed
     edge_label: int | None = None  # the column that the format defines as labels
     vertex_label: int | None = None
     aliases: pa.Array | None = None  # (vertices,) other ids, which a labels file may use
     names: pa.Array | None = None  # (vertices,) text to show
     parts: np.ndarray | None = None  # (vertices,)
-    n_parts: int = 1
+    part_ids: tuple[str, ...] = ()
+    classes: tuple[str, ...] = ()
+    sides: tuple[str, str] | None = None  # what the two ends are, if their ids are separate
+    scope: Scope | None = None
     keep_isolated: bool = False
     notes: tuple[str, ...] = ()
 
@@ -40,8 +55,14 @@ def with_directions(listing: Listing, is_arc: np.ndarray) -> Listing:
     return replace(listing, directed=True, two_way=~is_arc)
 
 
-def with_column(table: Table, position: int, values: pa.Array) -> Table:
-    return replace(table, column=lambda i: values if i == position else table.column(i))
+def required_ids(table: Table, position: int, need: str) -> pa.Array:
+    ids = table.column(position) if len(table) else texts([])
+    if (missing := blank(ids)).any():
+        raise table.error(
+            int(missing.argmax()),
+            f"{need}, but one is missing. Add it, or delete the {table.unit}.",
+        )
+    return ids
 
 
 def are_distinct(values: pa.Array) -> bool:

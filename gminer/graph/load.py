@@ -3,7 +3,10 @@
 import importlib
 import os
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
+
+import msgspec
 
 from gminer.config.graph import GraphOptions
 from gminer.config.keywords import keywords
@@ -12,22 +15,27 @@ from gminer.errors import InputError
 from gminer.files import expanded
 from gminer.graph.annotations import labels_beside
 from gminer.graph.assemble import assemble
+from gminer.graph.formats.collections import collection_at
 from gminer.graph.formats.detect import GRAPH_SUFFIXES, detect_format, is_graph_file
 from gminer.graph.listing import Listing
 from gminer.graph.model import Graph
 from gminer.graph.vocabulary import is_none
 from gminer.tables.lines import STDIN, is_file, open_source
+from gminer.tables.packing import Sheet
 
 if TYPE_CHECKING:
     from gminer.config.typed import GraphKeywords
 __all__ = ["GRAPH_SUFFIXES", "is_graph_file", "load_graph", "read_graph"]
 
+_TABLES = ("edgelist", "parquet", "triples", "matrix")
 # A format's module in `formats`, and its function. Only the one that is needed is imported.
 _READERS = {
-    "edgelist": ("edgelist", "read_edgelist"),
-    "parquet": ("edgelist", "read_parquet_edges"),
+    **dict.fromkeys(_TABLES, ("edgelist", "read_edges")),
     "lg": ("lg", "read_lg"),
-    "graphml": ("graphml", "read_graphml"),
+    "graphml": ("xmlgraphs", "read_graphml"),
+    "gexf": ("xmlgraphs", "read_gexf"),
+    "json": ("jsongraph", "read_json"),
+    "metis": ("numbered", "read_metis"),
     "gml": ("gml", "read_gml"),
     "pajek": ("pajek", "read_pajek"),
     "mtx": ("numbered", "read_matrix_market"),
@@ -35,12 +43,11 @@ _READERS = {
     "sif": ("neighbours", "read_sif"),
     "adjlist": ("neighbours", "read_adjacency_lists"),
 }
-_TABLES = ("edgelist", "parquet")
 
 
 @keywords(GraphOptions)
 def read_graph(graph: Any, /, *, labels: Any = None, **options: "Unpack[GraphKeywords]") -> Graph:
-    """Return the graph in a file, an igraph or NetworkX graph, an Arrow table or a data frame.
+    """Return the graph in a file or folder, a graph object or a list of them, a table or a matrix.
 
     The keywords are the graph options of the command line, with underscores. `labels` may be a
     path, a table, a data frame, or a mapping from ids to labels.
@@ -63,9 +70,18 @@ def load_graph(source: Any, options: GraphOptions | None = None, labels: Any = N
         raise InputError("Standard input can't hold both the graph and its labels. Name a file.")
     source = expanded(source)
     labels = expanded(labels) if isinstance(labels, str | os.PathLike) else labels
-    listing, labels = _read_file(source, options, labels)
+    if options.format is None and (collection := collection_at(Path(source))):
+        listing, files = collection.listing(options), collection.inputs
+    elif source != STDIN and os.path.isdir(source):  # noqa: PTH112 (Path raises for a long name)
+        raise InputError(
+            f"{source} is a folder, and holds neither one TUDataset nor OGB's raw files. "
+            "Name a file in it."
+        )
+    else:
+        listing, labels = _read_file(source, options, labels)
+        files = [source]
     paths = [
-        path for path in (source, labels, options.names) if isinstance(path, str | os.PathLike)
+        path for path in (*files, labels, options.names) if isinstance(path, str | os.PathLike)
     ]
     inputs = tuple(os.fspath(path) for path in paths if is_file(path))
     return replace(assemble(listing, options, labels), source=os.fspath(source), inputs=inputs)
@@ -74,13 +90,19 @@ def load_graph(source: Any, options: GraphOptions | None = None, labels: Any = N
 def _read_file(
     path: str | os.PathLike[str], options: GraphOptions, labels: Any
 ) -> tuple[Listing, Any]:
-    source = open_source(path, options.encoding)
+    source = open_source(path, options.encoding, Sheet(options.sheet, usual=("edges", "links")))
     name = options.format or detect_format(source)
-    if name not in _TABLES and (options.source or options.target):
+    if name not in ("edgelist", "parquet", "triples", "json") and (
+        options.source or options.target
+    ):
         raise InputError(
             f"{source.origin}: --source and --target pick columns of an edge list, but this is "
             f"read as {name}. Leave them out, or give --format edgelist."
         )
+    if name == "parquet" and not source.is_parquet:
+        raise InputError(f"{source.origin}: this is not a whole Parquet file. Write it again.")
+    if name == "triples":  # which may be known by the file's ending alone
+        options = msgspec.structs.replace(options, format=name)
     module, function = _READERS[name]
     listing = getattr(importlib.import_module(f"gminer.graph.formats.{module}"), function)(
         source, options

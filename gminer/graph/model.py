@@ -29,8 +29,11 @@ class Graph:
     names: pa.Array | None = None  # (n,) text to show beside ids
     parts: np.ndarray | None = None  # (n,) int32: which graph of a many-graph file
     n_parts: int = 1
+    part_ids: tuple[str, ...] = ()  # (n_parts,) what the input calls each of many graphs
+    classes: tuple[str, ...] = ()  # (n_parts,) each graph's class, if the input gives them
     self_loops: int = 0
     duplicates: int = 0
+    opposed: int = 0  # the undirected edges that were listed in both directions
     source: str = ""  # the path that it was read from, if any
     inputs: tuple[str, ...] = ()  # every file that was read for it
     notes: tuple[str, ...] = ()  # what the reader assumed or left unused, for the load summary

@@ -3,39 +3,57 @@
 from gminer.config.graph import GraphOptions
 from gminer.tables.where import parse_where
 
-END_PAIRS = (
-    ("source", "target"),
-    ("source", "destination"),
-    ("source", "dest"),
-    ("origin", "destination"),
-    ("origin", "dest"),
-    ("src", "dst"),
-    ("src", "dest"),
-    ("src", "tgt"),
-    ("src", "trg"),
-    ("from", "to"),
-    ("start", "end"),
-    ("sender", "receiver"),
-    ("sender", "recipient"),
-    ("head", "tail"),
-    ("subject", "object"),
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _pairs(text: str) -> frozenset[tuple[str, str]]:
+    groups = (group.split(">") for group in text.split())
+    return frozenset((start, end) for start, ends in groups for end in ends.split(","))
+
+
+# These name an edge's ends wherever they stand.
+END_PAIRS = _pairs("""
+    source>target,destination,dest origin>destination,dest src>dst,dest,tgt,trg from>to start>end
+    sender>receiver,recipient head>tail subject>object payer>payee
+""")
+# These do so in the first two columns. Elsewhere they are only worth suggesting.
+ARC_PAIRS = END_PAIRS | _pairs("""
+    orig>dest,bene originator>beneficiary input>output follower>followee,followed citing>cited
+    caller>callee regulator>target tf>target parent>child pre>post rater>ratee winner>loser
+""")
+TWINS = _pairs("1>2 0>1 a>b x>y u>v i>j left>right first>second ego>alter bait>prey user>friend")
+
+ID_WORDS = _words("id ids node vertex name nodeid key identifier")
+# A column called so says something about an edge, and is not one of its ends.
+ATTRIBUTE_WORDS = _words("""
+    weight score value label type kind class category sign rating count amount balance price
+    relation relationship predicate interaction role time timestamp date year month day hours
+    step duration distance lat lng lon latitude longitude port currency confidence
+""")
+MONEY_WORDS = _words("amount amt txn tx transaction payment transfer")  # which has a direction
+PEOPLE = _words("user customer author actor person member reviewer student account")
+THINGS = _words("item movie film product book song track artist paper event course merchant")
+USUAL_WORDS = ID_WORDS.union(
+    *(ATTRIBUTE_WORDS, MONEY_WORDS, PEOPLE, THINGS, *ARC_PAIRS, *TWINS),
+    _words("""
+        group community cluster color colour department interactor index number neighbor neighbour
+        gene protein drug disease symbol official page site domain entity shared combined address
+        description metaedge edge graph fromnodeid tonodeid userid itemid sourceid targetid
+    """),
 )
-ID_WORDS = frozenset({"id", "node", "vertex", "name", "nodeid", "key", "identifier"})
-_OTHERS = """
-    u v edge weight score value label type class kind category group community cluster color colour
-    department role relation relationship predicate interaction interactor sign time timestamp date
-    year index number count parent child left right first second ego alter follower followee friend
-    neighbor neighbour citing cited user item person author actor gene protein drug disease tf
-    regulator symbol official page site domain entity shared combined description fromnodeid
-    tonodeid userid itemid sourceid targetid
-"""
-USUAL_WORDS = ID_WORDS.union(_OTHERS.split(), *END_PAIRS)
 
 
 def edge_columns_named(options: GraphOptions) -> list[str]:
     """Return the columns that the options expect of the table of edges."""
-    tested = [each.column for each in parse_where(options.where)] if options.where else []
-    return chosen(options.source, options.target, options.edge_label, *tested)
+    ends = chosen(options.source, options.target)
+    return [*ends, *chosen(options.edge_label, options.graph_column), *tested_columns(options)]
+
+
+def tested_columns(options: GraphOptions) -> list[str]:
+    tested = parse_where(options.where) if options.where else []
+    return [*(each.column for each in tested), *options.bins]
 
 
 def chosen(*columns: str | None) -> list[str]:

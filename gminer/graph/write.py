@@ -31,7 +31,7 @@ from gminer.tables.arrays import (
 )
 from gminer.tables.fields import BLANKS, quoted
 from gminer.tables.formulas import guarded
-from gminer.tables.lines import plain_name, writing
+from gminer.tables.packing import plain_name, writing
 
 _DELIMITERS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
 
@@ -170,6 +170,9 @@ def _as_lg(graph: Graph, fill_labels: bool) -> tuple[bytes, bytes | None, list[s
     as_read = numbers if graph.n_parts == 1 else joined(numerals(parts), ":", numbers)
     ids = None if as_read.equals(graph.ids) else take(graph.ids, order).to_pylist()
     key = Key(hashlib.sha256(data).hexdigest(), graph.directed, ids, vertex_key, edge_key)
+    if graph.part_ids != tuple(map(str, range(len(graph.part_ids)))):
+        key.graph_ids = list(graph.part_ids)
+    key.classes = list(graph.classes) or None
     return data, None if key == Key(key.sha256) else msgspec.json.encode(key) + b"\n", []
 
 

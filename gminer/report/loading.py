@@ -1,5 +1,7 @@
 """What was loaded: the summary for the terminal."""
 
+from collections import Counter
+
 from gminer.graph.facts import graph_facts
 from gminer.graph.model import Graph
 from gminer.text import counted, listed, printable
@@ -16,8 +18,16 @@ def load_summary(graph: Graph) -> list[str]:
     lines = [
         f"{origin}: {counted(graph.n_vertices, 'vertex', 'vertices')}, "
         f"{counted(graph.n_edges, kind)}.",
-        f"{_describe('vertex', facts['vertex_labels'])} {_describe('edge', facts['edge_labels'])}",
+        f"{_describe('vertex label', facts['vertex_labels'])} "
+        f"{_describe('edge label', facts['edge_labels'])}",
     ]
+    if graph.n_parts > 1:
+        sizes = Counter(graph.classes).most_common()
+        classes = f" {_describe('class', dict(sizes), 'classes')}" if sizes else ""
+        lines.append(
+            f"These are {graph.n_parts:,} graphs.{classes} "
+            "To count the graphs that hold a pattern, give --measure graphs."
+        )
     if graph.self_loops or graph.duplicates:
         lines.append(
             f"Merged {counted(graph.duplicates, 'repeated edge')} "
@@ -26,11 +36,11 @@ def load_summary(graph: Graph) -> list[str]:
     return [printable(line) for line in (*lines, *graph.notes)]
 
 
-def _describe(kind: str, counts: dict[str, int]) -> str:
+def _describe(kind: str, counts: dict[str, int], plural: str = "") -> str:
     if not counts:
-        return f"No {kind} labels."
+        return f"No {kind}s."
     shown = [f"{_short(label)} ({count:,})" for label, count in counts.items()]
-    return f"{counted(len(counts), kind + ' label')}: {listed(shown, SHOWN_LABELS)}."
+    return f"{counted(len(counts), kind, plural)}: {listed(shown, SHOWN_LABELS)}."
 
 
 def _short(label: str) -> str:

@@ -6,13 +6,14 @@ The text is taken apart by regular expressions and never run.
 import ast
 import re
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from gminer.tables.arrays import matches, take, text, texts, to_arrow, to_numpy
-from gminer.tables.model import Table
+from gminer.tables.model import OnDemand, Table
 
 _STRING = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _TOKEN = re.compile(rf"""{_STRING}|[][(){{}},:]|[^][(){{}},:'"]+""")
@@ -58,14 +59,15 @@ def with_attributes(table: Table, tails: pa.Array) -> Table:
     keys = list(dict.fromkeys(key for shape in shapes.to_pylist() for key in _items(shape)))
     n_plain = len(table.names)
 
-    def column(position: int) -> pa.Array:
+    def column(position: int, rows: Any) -> pa.Array:
         if position < n_plain:
-            return table.column(position)
-        key, encoded = keys[position - n_plain], pc.dictionary_encode(tails)
+            return (table if isinstance(rows, slice) else table.pick(rows)).column(position)
+        chosen = tails if isinstance(rows, slice) else take(tails, rows)
+        key, encoded = keys[position - n_plain], pc.dictionary_encode(chosen)
         values = texts(_items(tail).get(key, "") for tail in encoded.dictionary.to_pylist())
         return values.take(encoded.indices)
 
-    return replace(table, names=(*table.names, *keys), column=column)
+    return replace(table, names=(*table.names, *keys), column=OnDemand(column))
 
 
 def _items(tail: str) -> dict[str, str]:

@@ -7,17 +7,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gminer.tables.arrays import among, blank, take
+from gminer.tables.arrays import among, blank, matches, numerals, take, texts
 from gminer.tables.attributes import cut_attributes, with_attributes
-from gminer.tables.comments import (
-    names_in_comment,
-    tagged_lines,
-    tagged_rows,
-    without_cell_remarks,
-)
+from gminer.tables.comments import tagged_lines, tagged_rows, without_cell_remarks
 from gminer.tables.delimiter import detect_delimiter, named_delimiter
 from gminer.tables.fields import (
     BLANKS,
+    COMMENT_MARKS,
     Rows,
     comment_lines,
     comment_marks,
@@ -47,7 +43,7 @@ def read_delimited(source: Source, layout: Layout, hints: Hints) -> Table:
     marks = comment_marks(layout.comments)
     skipped = comment_lines(source, marks).copy()
     tagged = tagged_lines(source, skipped) if layout.comments is None else np.zeros_like(skipped)
-    delimiter = None if layout.delimiter is None else named_delimiter(layout.delimiter)
+    delimiter = source.delimiter if layout.delimiter is None else named_delimiter(layout.delimiter)
     if hint := _EXCEL_HINT.match(source.utf8):
         skipped[0], delimiter = True, delimiter or hint[1].decode()
     lines, attributes = cut_attributes(source.lines, _sample(source.lines, skipped))
@@ -79,7 +75,7 @@ def read_delimited(source: Source, layout: Layout, hints: Hints) -> Table:
         rows = rows.pick(slice(top.start, None))
         rows = _without_copies(rows, names)
     table = replace(
-        _as_table(rows, names, delimiter),
+        _as_table(rows, names, delimiter, source.utf8.startswith(b'"')),
         notes=tuple(notes),
         preamble=tuple(preamble),
         delimiter=delimiter,
@@ -112,11 +108,22 @@ def _commented_header(
     """Return the names in a comment above the first row, if it has one for each column."""
     first = rows.row(0)
     for line, comment in reversed(list(zip(above + 1, preamble, strict=True))):
-        names = names_in_comment(comment, delimiter)
+        bare = comment.lstrip(COMMENT_MARKS).strip(" ")
+        is_delimited = delimiter != BLANKS and delimiter in bare.strip()
+        names = [
+            name.strip().strip('"') for name in bare.split(delimiter if is_delimited else None)
+        ]
         if len(names) != len(first):
             continue
-        insists = layout.header and line == rows.lines[0] - 1 and not comment[1:2].isspace()
-        if hints.recognises(names) or insists:
+        is_next = line == rows.lines[0] - 1
+        insists = layout.header and is_next and not comment[1:2].isspace()
+        is_row_of_names = (
+            is_next
+            and is_delimited
+            and len(names) > 3
+            and not matches(texts(names), r"^[-.\d]*$").any()
+        )
+        if hints.recognises(names) or insists or is_row_of_names:
             if hints.recognises(first) and find_top(rows, None, hints).header is not None:
                 break  # the comment only describes the header below it
             return names, [f"The comment on line {line} was read as the header."]
@@ -146,7 +153,7 @@ def _without_copies(rows: Rows, names: list[str]) -> Rows:
     return rows if any(among(rest.column(i), names[:2]).any() for i in (0, 1)) else rest
 
 
-def _as_table(rows: Rows, names: list[str], delimiter: str) -> Table:
+def _as_table(rows: Rows, names: list[str], delimiter: str, is_quoted: bool) -> Table:
     rows.refuse(
         rows.widths > MAX_COLUMNS,
         f"the row is over the limit of {MAX_COLUMNS:,} columns. Write one row a line.",
@@ -158,8 +165,8 @@ def _as_table(rows: Rows, names: list[str], delimiter: str) -> Table:
         width = int(places[~blank(cells)].max(initial=0)) + 1
         rows = replace(rows, widths=np.minimum(rows.widths, max(width, len(names))))
     if names and width > len(names):
-        if (rows.widths == len(names) + 1).all() and _counts_rows(rows.column(0)):
-            names = ["", *names]  # R leaves its row numbers out of the header
+        if (rows.widths == len(names) + 1).all() and _names_rows(rows, names, is_quoted):
+            names = ["", *names]  # R leaves its row names out of the header
         elif not (rows.widths == rows.widths[0]).all():
             extra, cells = rows.tails(len(names))
             cure = "spaces" if delimiter == BLANKS else repr(delimiter)
@@ -177,5 +184,11 @@ def _as_table(rows: Rows, names: list[str], delimiter: str) -> Table:
     return rows.table(*names, *[""] * (width - len(names)))
 
 
-def _counts_rows(column: pa.Array) -> bool:
-    return bool(pc.all(pc.ascii_is_decimal(column)).as_py()) and len(column.unique()) == len(column)
+def _names_rows(rows: Rows, names: list[str], is_quoted: bool) -> bool:
+    """Whether the first column is R's: quoted numbers, a count of the rows, or a matrix's names."""
+    column = rows.column(0)
+    if len(column.unique()) < len(column):
+        return False
+    is_count = len(rows) > 4 and column.equals(numerals(np.arange(1, len(rows) + 1)))
+    is_matrix = len(names) > 2 and (len(rows) == len(names) or is_quoted)
+    return is_count or is_matrix or (is_quoted and bool(matches(column, r"^\d+$").all()))

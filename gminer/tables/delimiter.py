@@ -28,6 +28,10 @@ def detect_delimiter(origin: str, sample: list[str]) -> str:
     if not best:
         return BLANKS
     mark, *rivals = (mark for mark, score in scores.items() if score == best)
+    if mark == "\t" and all(NUMBER.fullmatch(word) for line in lines for word in line.split()):
+        return (
+            BLANKS if any(" " in line for line in lines) or _mixes_tabs_and_spaces(lines) else mark
+        )
     # Lines above the first one that holds the mark may be a title.
     lines = lines[next(i for i, line in enumerate(lines) if mark in line) :]
     if mark == "\t":

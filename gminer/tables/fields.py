@@ -23,7 +23,7 @@ from gminer.tables.arrays import (
     to_numpy,
 )
 from gminer.tables.lines import Source
-from gminer.tables.model import Table
+from gminer.tables.model import OnDemand, Table
 
 BLANKS = " "  # as a delimiter: any run of spaces and tabs
 COMMENT_MARKS = "#%"
@@ -66,7 +66,8 @@ class Rows:
         return before[self.starts + self.widths] - before[self.starts]
 
     def table(self, *names: str) -> Table:
-        return Table(self.origin, names, self.column, self.lines, widths=self.widths)
+        columns = OnDemand(lambda position, rows: self.pick(rows).column(position))
+        return Table(self.origin, names, columns, self.lines, widths=self.widths)
 
     def error(self, row: int, problem: str) -> InputError:
         return self.table().error(row, problem)

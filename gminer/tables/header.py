@@ -1,9 +1,12 @@
-"""Where the rows of a table start: below a title, a header, both or neither."""
+"""Where the rows of a table start: below a title, a header, both or neither.
+
+A row is data if its ids are numbers or come again, and a header if its words say so. A first row
+that shows neither, and stands apart from the rest, is asked about.
+"""
 
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -40,7 +43,7 @@ class Hints:
         return any(cell.casefold() in asked for cell in cells)
 
     def count_usual(self, cells: list[str]) -> int:
-        found = (set(name_words(cell)) - _FILLER for cell in cells)
+        found = (set(name_words(cell)) - _FILLER for cell in cells[:100])
         return sum(bool(words) and all(word in self.usual for word in words) for words in found)
 
     def recognises(self, cells: list[str]) -> bool:
@@ -53,10 +56,25 @@ def name_words(name: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\x00-~]+", name)]
 
 
+def shape(cell: str) -> str:
+    """Return what the ids of a series have in common: a0 for node17, and Aa for Oslo."""
+    return re.sub(r"\d+", "0", re.sub(r"[A-Z]+", "A", re.sub(r"[^\W\dA-Z_]+", "a", cell)))
+
+
 def find_top(rows: Rows, header: bool | None, hints: Hints) -> Top:
     if not len(rows) or header is False:
         return Top(None, 0)
-    return _Opening(rows, hints).top(forced=bool(header))
+    opening = _Opening(rows, hints)
+    for row in range(min(len(rows), MAX_TITLE_ROWS + 1)):
+        if reason := opening.by_its_names(row):
+            return Top(row, row + 1, reason)
+        if opening.is_data(row):
+            break
+    start, last = 0, min(MAX_TITLE_ROWS, len(rows) - 1)
+    while start < last and opening.is_title(start):
+        start += 1
+    reason = "" if header else opening.by_its_look(start)
+    return Top(start, start + 1, reason) if header or reason else Top(None, start)
 
 
 class _Opening:
@@ -64,147 +82,112 @@ class _Opening:
 
     def __init__(self, rows: Rows, hints: Hints) -> None:
         self.rows, self.hints = rows, hints
-        self.sample = [rows.row(row) for row in range(min(len(rows), SAMPLE_ROWS))]
-        self.filled = [[cell for cell in cells if cell] for cells in self.sample]
+        wide = Rows(rows.origin, rows.cells, rows.starts, rows.widths.clip(max=100), rows.lines)
+        self.sample = [wide.row(row) for row in range(min(len(rows), SAMPLE_ROWS))]
 
-    def top(self, forced: bool) -> Top:
-        for row, cells in enumerate(self.sample[: MAX_TITLE_ROWS + 1]):
-            if all(map(NUMBER.fullmatch, self.filled[row][:2])):
-                if not cells[0] and cells[1:] == [str(i) for i in range(len(cells) - 1)]:
-                    return Top(row, row + 1, "it numbers the columns as pandas does")
-                if len(self.filled[row]) > 1:
-                    break
-            elif reason := self._why_header(row):
-                if all(self._is_title(above, row) for above in range(row)):
-                    return Top(row, row + 1, reason)
-                break
-        start = self._title_rows()
-        if forced:
-            return Top(start, start + 1)
-        if self.hints.is_data and self._is_unlike_the_rest(start) and not self._is_data(start):
-            return Top(start, start + 1, "it is unlike the rows below")
-        self._refuse_doubt(start)
-        return Top(None, start)
+    def below(self, row: int) -> list[list[str]]:
+        """The later rows, without the copies of this one that joined files have."""
+        return [cells for cells in self.sample[row + 1 :] if cells != self.sample[row]]
 
-    def _why_header(self, row: int) -> str:
-        cells, below = self.sample[row], self.sample[row + 1 :]
-        if below and (len(self.filled[row]) < min(2, self._width) or self._is_wordy(row)):
+    def by_its_names(self, row: int) -> str:
+        cells, below = self.sample[row], self.below(row)
+        width, n_filled = max(map(len, below), default=len(cells)), sum(map(bool, cells))
+        is_sentence = n_filled > width and (
+            not self.hints.recognises(cells[:2]) or self.hints.recognises(below[0])
+        )
+        if is_sentence or n_filled < min(2, width):
             return ""
         asked = [i for i, cell in enumerate(cells) if self.hints.names_any([cell])]
-        others = [other for other in below if other != cells]
-        if any(all(other[i : i + 1] != [cells[i]] for other in others) for i in asked):
+        if any(all(other[i : i + 1] != [cells[i]] for other in below) for i in asked):
             return "it has a column that you named"
-        if tuple(cell.lower() for cell in cells[:2]) in self.hints.certain:
+        is_certain = tuple(cell.lower() for cell in cells[:2]) in self.hints.certain
+        is_usual = self.hints.recognises(cells) and not self._is_of_a_series(row)
+        if is_certain or (is_usual and not self.is_data(row, 2)):
             return "it has the usual column names"
-        if not others and (row or any(re.search(r"[03-9]|^.\d*$", cell) for cell in cells)):
-            return ""  # with nothing below, v1 and node7 are ids sooner than names
-        if self.hints.recognises(cells):
-            plain = self._is_data(row) or self._resembles_data(row)
-            return "" if plain else "it has the usual column names"
-        if any(map(NUMBER.fullmatch, cells[:2])) or not below:
-            return ""
-        if any(self._is_text_above_numbers(row, i) for i in range(min(len(cells), 100))):
-            return "" if self._is_data(row) else "it is text above numbers"
-        if not cells[0] and all(cells[1:]) and all(other[0] for other in below):
-            return "its first column has no name, like an index"
         return ""
 
-    @cached_property
-    def _width(self) -> int:
-        """The usual number of filled cells in a row."""
-        return int(np.median([len(cells) for cells in self.filled[len(self.filled) // 2 :]]))
-
-    def _is_wordy(self, row: int) -> bool:
-        """Whether this is a sentence above a narrower table, and no row of names."""
-        return len(self.filled[row]) > max(map(len, self.sample[row + 1 :])) and (
-            not self.hints.recognises(self.sample[row][:2])
-            or self.hints.recognises(self.sample[row + 1])
-        )
-
-    def _is_text_above_numbers(self, row: int, column: int) -> bool:
-        name = self.sample[row][column]
-        below = [cells[column] for cells in self.sample[row + 1 :] if len(cells) > column]
-        values = [cell for cell in below if cell != name and cell.lower() not in MISSING]
-        if not values or not all(map(NUMBER.fullmatch, values)):
+    def is_title(self, row: int) -> bool:
+        cells, below = self.sample[row], self.below(row)
+        words, widths = " ".join(cells).split(), [len(other) for other in below[-10:]] or [0]
+        if max(widths) < 2 or not words or NUMBER.fullmatch(words[0]) or self.is_data(row):
             return False
-        return name.lower() not in MISSING and not NUMBER.fullmatch(name)
+        n_filled = sum(map(bool, cells))
+        above_numbers = all(NUMBER.fullmatch(other[0]) for other in below[-10:][1:])
+        if n_filled == 1:
+            return len(words) > 2 or above_numbers or not self._recurs(row, words, 2)
+        # A header may lack one name, that of an index. Text ids may have a blank or two in them.
+        return n_filled > max(widths) + (not above_numbers) or n_filled < min(widths) - 1
 
-    def _is_data(self, row: int) -> bool:
+    def by_its_look(self, row: int) -> str:
+        cells, below = self.sample[row], self.below(row)
+        if below and not cells[0] and all(cells[1:]) and all(other[0] for other in below):
+            return "its first column has no name, like an index"
+        if not below or self.is_data(row):
+            return ""
+        shapes = {shape(cell) for other in below for cell in other[:2]}
+        stands_out = not shapes & set(map(shape, cells[:2]))
+        above = [i for i in range(len(cells)) if _are_numbers(_column(below, i), or_missing=True)]
+        named = [i for i in above if not _are_numbers([cells[i]]) and _is_there(cells[i])]
+        is_name = len(named) > 1 or self.hints.count_usual([cells[i] for i in named])
+        if named and (named[0] < 2 or stands_out or is_name or self.hints.is_data):
+            return "it is text above numbers"
         if self.hints.is_data:
-            return self.hints.is_data(self.sample[row])
-        return self._recurs(row, self.filled[row][:2])
-
-    def _recurs(self, row: int, values: list[str]) -> bool:
-        """Whether a value leads a later row, other than a copy of this one."""
-        cells = self.sample[row]
-        if any(other != cells and {*other[:2]} & {*values} for other in self.sample[row + 1 :]):
-            return True
-        rest = self.rows.pick(slice(len(self.sample), None))
-        first, second = rest.column(0), rest.column(1)
-        copies = among(first, cells[:1]) & among(second, cells[1:2] or [""])
-        return bool(((among(first, values) | among(second, values)) & ~copies).any())
-
-    def _resembles_data(self, row: int) -> bool:
-        """Whether the row is of a series with those below: node1 above node3, or u above w."""
-        cells = self.sample[row]
-        below = {
-            _series(cell)
-            for other in self.sample[row + 1 :]
-            if other != cells
-            for cell in other[:2]
-        }
-        return any(_series(cell) in below - {"0"} for cell in cells[:2])
-
-    def _is_title(self, row: int, header: int) -> bool:
-        if len(self.filled[row]) != len(self.filled[header]) and not self.hints.is_data:
-            return True
-        return not self._is_data(row)
-
-    def _title_rows(self) -> int:
-        """Count the leading rows that can only be a title, though no header follows them."""
-        limit = min(MAX_TITLE_ROWS, len(self.sample) - 1)
-        for row in range(limit):
-            words = " ".join(self.filled[row]).split()
-            if self._width < 2 or len(self.filled[row]) == self._width or not words:
-                return row
-            if NUMBER.fullmatch(words[0]) or self._is_data(row):
-                return row
-            above_numbers = all(NUMBER.fullmatch(cells[0]) for cells in self.sample[limit:])
-            is_phrase = len(self.filled[row]) == 1 and len(words) > 1
-            if not (is_phrase or above_numbers) or (len(words) < 3 and self._recurs(row, words)):
-                return row
-        return limit
-
-    def _is_unlike_the_rest(self, row: int) -> bool:
-        """Whether each of the first two cells differs in case or digits from all below it."""
-        cells, below = self.filled[row], self.filled[row + 1 :]
-        styles = {_style(cell) for other in below for cell in other[:2]}
-        return len(below) > 2 and len(cells) > 1 and not styles & set(map(_style, cells[:2]))
-
-    def _refuse_doubt(self, row: int) -> None:
-        """Stop at a first row that is unlike all others, yet not clearly a header."""
-        cells, below = self.filled[row], self.filled[row + 1 :]
-        if self.hints.is_data or len(below) < 3 or len(cells) < 2:
-            return
-        if any(map(NUMBER.fullmatch, cells[:2])) or self._resembles_data(row):
-            return
-        stands_out = (
-            all(len(other) < len(cells) for other in below)
-            or (len(below) >= 5 and self._is_unlike_the_rest(row))
-            or self.hints.count_usual([cell for cell in cells if len(cell) > 1]) > 0
+            return "it is unlike the rows below" if stands_out and len(below) > 2 else ""
+        ids = [cell for other in below for cell in other[:2]]
+        is_alone = len(set(ids)) < len(ids) or len(self.rows) > SAMPLE_ROWS  # others are connected
+        is_doubtful = (
+            (stands_out and len(below) > 2)
+            or (is_alone and len(below) > 4)
+            or len(cells) > max(map(len, below))
+            or self.hints.count_usual([cell for cell in cells[:2] if len(cell) > 1])
         )
-        if stands_out and not self._is_data(row):
+        if named or (is_doubtful and not above and not self._is_of_a_series(row)):
             raise self.rows.error(
                 row,
                 f"{' '.join(cells)[:60]!r} could be a header or data. "
                 "Give --header or --no-header.",
             )
+        return ""
+
+    def is_data(self, row: int, n_ids: int = 3) -> bool:
+        cells = self.sample[row]
+        if self.hints.is_data:
+            return self.hints.is_data(cells)
+        if len(cells) > 1 and _are_numbers(cells[:2]):
+            return True
+        return self._recurs(row, [cell for cell in cells[:n_ids] if _is_there(cell)], n_ids)
+
+    def _recurs(self, row: int, values: list[str], n_ids: int) -> bool:
+        """Whether a value is in the first columns of a later row, other than a copy of this one."""
+        if any({*other[:n_ids]} & {*values} for other in self.below(row)):
+            return True
+        rest, cells = self.rows.pick(slice(len(self.sample), None)), [*self.sample[row], ""]
+        found = np.logical_or.reduce([among(rest.column(i), values) for i in range(n_ids)])
+        rest = rest.pick(found)
+        return not (among(rest.column(0), cells[:1]) & among(rest.column(1), cells[1:2])).all()
+
+    def _is_of_a_series(self, row: int) -> bool:
+        """Whether the row is like those below: node1 above node3, or u above w."""
+        cells, below = self.sample[row], self.below(row)
+        if not below:
+            return any(re.search(r"[03-9]|^.\d*$", cell) for cell in cells)
+        series = {_series(cell) for other in below for cell in other[:2]}
+        return any(_series(cell) in series - {"0", ""} for cell in cells[:2])
+
+
+def _column(rows: list[list[str]], position: int) -> list[str]:
+    return [cells[position] for cells in rows if len(cells) > position]
+
+
+def _is_there(cell: str) -> bool:
+    return cell.lower() not in MISSING
+
+
+def _are_numbers(cells: list[str], or_missing: bool = False) -> bool:
+    present = list(filter(_is_there, cells)) if or_missing else cells
+    return bool(present) and all(NUMBER.fullmatch(cell) or cell.endswith("inf") for cell in present)
 
 
 def _series(cell: str) -> str:
     lettered = re.sub(r"(?<![A-Za-z\d])[A-Za-z]$|(?<=[a-z])[A-Z]$", "a", cell)
     return re.sub(r"\d+", "0", lettered)
-
-
-def _style(cell: str) -> tuple[bool, bool, bool]:
-    return any(map(str.isdigit, cell)), cell.isupper(), cell.islower()

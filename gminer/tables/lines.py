@@ -1,15 +1,11 @@
 """From a path or standard input to bytes, and from bytes to lines, within stated limits."""
 
-import bz2
-import gzip
 import io
 import lzma
 import os
 import sys
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -18,8 +14,9 @@ import numpy as np
 import pyarrow as pa
 
 from gminer.errors import InputError
-from gminer.files import replacing
+from gminer.tables import packing
 from gminer.tables.arrays import slices
+from gminer.tables.packing import PACKINGS, Sheet
 
 MAX_BYTES = 2_000_000_000  # after unpacking; Arrow's text offsets have 31 bits
 MAX_LINES = 200_000_000
@@ -27,17 +24,20 @@ MAX_LINE_BYTES = 16 << 20
 
 STDIN = "-"
 PARQUET = b"PAR1"
-# For each ending of a compressed file: its first bytes, and what wraps an open file in that mode.
-PACKINGS: dict[str, tuple[bytes, Callable[..., Any]]] = {
-    ".gz": (b"\x1f\x8b", lambda file, mode: gzip.GzipFile("", mode, 4, file, mtime=0)),
-    ".bz2": (b"BZh91AY&SY", bz2.BZ2File),
-    ".xz": (b"\xfd7zXZ\x00", lzma.LZMAFile),
-    ".zst": (b"\x28\xb5\x2f\xfd", lambda file, mode: _arrow_stream(file, mode, "zstd")),
-    ".lz4": (b"\x04\x22\x4d\x18", lambda file, mode: _arrow_stream(file, mode, "lz4")),
-}
 PACKED_SUFFIXES = tuple(PACKINGS)
-_PACKED = tuple(magic for magic, _ in PACKINGS.values())
-_ARCHIVES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_BINARY = (PARQUET, packing.ZIP, packing.OLD_EXCEL, *(magic for magic, _ in PACKINGS.values()))
+_UNREAD = {
+    b"\x93NUMPY": "a NumPy array",
+    b"\x89HDF": "HDF5",
+    b"MATLAB 5.0": "a MATLAB file",
+    b"ARROW1\0": "an Arrow or Feather file",
+    b"SQLite format 3\0": "an SQLite database",
+    b"%PDF-1.": "a PDF",
+    b"7z\xbc\xaf": "a 7z archive",
+    b"Rar!\x1a": "a RAR archive",
+    **dict.fromkeys([b"X\n\0\0", b"RDX2\n", b"RDX3\n"], "an R data file"),
+    **dict.fromkeys([b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"], "a Python pickle"),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +48,8 @@ class Source:
     data: bytes
     encoding: str | None = None
     path: Path | None = None
+    member: str | None = None  # the name of the file inside an archive
+    delimiter: str | None = None  # where it is known
 
     @property
     def is_parquet(self) -> bool:
@@ -99,8 +101,10 @@ class Source:
             ) from None
 
 
-def open_source(path: str | os.PathLike[str], encoding: str | None = None) -> Source:
-    """Read a file, or standard input for "-", and unpack it if it is compressed."""
+def open_source(
+    path: str | os.PathLike[str], encoding: str | None = None, sheet: Sheet | None = None
+) -> Source:
+    """Read a file, or standard input for "-", and take it out of whatever it is wrapped in."""
     origin = "standard input" if path == STDIN else os.fspath(path)
     try:
         if path == STDIN:
@@ -111,34 +115,44 @@ def open_source(path: str | os.PathLike[str], encoding: str | None = None) -> So
                 data = _read_all(origin, file)
     except OSError as error:
         raise InputError(f"{origin}: {error.strerror}. Check the path.") from None
+    source = Source(origin, data, encoding, None if path == STDIN else Path(path))
+    try:
+        source = _unwrapped(source, sheet or Sheet())
+    except _damage():
+        raise InputError(
+            f"{origin}: the packed file is damaged, locked or cut short. Get it again."
+        ) from None
+    for magic, name in _UNREAD.items():
+        if source.data.startswith(magic):
+            raise InputError(f"{origin}: this is {name}, which is not read. Save it as CSV.")
+    return source
+
+
+def _unwrapped(source: Source, sheet: Sheet) -> Source:
+    origin, data = source.origin, source.data
     for magic, unpack in PACKINGS.values():
         if data.startswith(magic):
-            try:
-                data = _read_all(origin, unpack(io.BytesIO(data), "rb"))
-            except (OSError, EOFError, zlib.error, lzma.LZMAError):
-                raise InputError(
-                    f"{origin}: the compressed file is damaged or cut short. Get it again."
-                ) from None
-    if data.startswith(_ARCHIVES) or data[257:263] in (b"ustar\0", b"ustar "):
-        raise InputError(
-            f"{origin}: this is an archive or a workbook. Unpack it, or save the sheet as CSV."
-        )
-    return Source(origin, data, encoding, None if path == STDIN else Path(path))
+            data = _read_all(origin, unpack(io.BytesIO(data), "rb"))
+    files = packing.members(data)
+    _check_size(origin, sum(file.size for file in (files or {}).values()))
+    if packing.is_workbook(data, files):
+        text = packing.sheet_as_csv(origin, data, sheet)
+        return replace(source, data=text, encoding=None, delimiter=",")
+    if files is not None and source.member is None:
+        name = packing.only_table(origin, files)
+        inner = replace(source, data=_read_all(origin, files[name].open()), member=name)
+        return _unwrapped(inner, sheet)
+    if sheet.name is not None:
+        raise InputError(f"{origin} is no workbook. Leave out {sheet.flag}.")
+    return replace(source, data=data)
 
 
-@contextmanager
-def writing(path: Path) -> Iterator[Any]:
-    """Yield a binary file, compressed as its ending says, that replaces `path` once it is whole.
+def _damage() -> tuple[type[Exception], ...]:
+    """What the libraries raise on a broken file. Only then are the last two imported."""
+    from tarfile import TarError
+    from zipfile import BadZipFile
 
-    Arrow must be given this and never a path, in which it would read a colon as a URI's.
-    """
-    _, pack = PACKINGS.get(path.suffix.lower(), (b"", lambda file, _: file))
-    with replacing(path) as draft, draft.open("wb") as file, pack(file, "wb") as packed:
-        yield packed
-
-
-def _arrow_stream(file: Any, mode: str, codec: str) -> Any:
-    return (pa.input_stream if mode == "rb" else pa.output_stream)(file, compression=codec)
+    return OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, TarError, BadZipFile
 
 
 def is_file(path: str | os.PathLike[str]) -> bool:
@@ -147,12 +161,6 @@ def is_file(path: str | os.PathLike[str]) -> bool:
         return Path(path).exists() and not Path(path).is_dir()
     except (OSError, ValueError):
         return False
-
-
-def plain_name(path: str | os.PathLike[str]) -> Path:
-    """Return the path without the ending of a compressed file."""
-    path = Path(path)
-    return path.with_suffix("") if path.suffix.lower() in PACKED_SUFFIXES else path
 
 
 def _read_all(origin: str, file: Any) -> bytes:
@@ -165,7 +173,7 @@ def _read_all(origin: str, file: Any) -> bytes:
         _check_size(origin, size, n_lines)
         # An endless line, as from a compression bomb, is refused before the rest is read.
         endless = len(block) == MAX_LINE_BYTES and not any(end in block for end in b"\n\r>]")
-        if endless and not blocks[0].startswith((PARQUET, *_PACKED)):
+        if endless and not blocks[0].startswith(_BINARY):
             raise InputError(
                 f"{origin}: a line is over the limit of {MAX_LINE_BYTES >> 20} MiB. "
                 "Write one row a line."

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gminer.errors import InputError
-from gminer.tables.arrays import as_text, text, texts, to_numpy
+from gminer.tables.arrays import as_text, take, text, texts, to_arrow, to_numpy
 from gminer.tables.lines import MAX_LINES, Source
-from gminer.tables.model import Table
+from gminer.tables.model import OnDemand, Table
 
 
 def read_parquet(source: Source) -> Table:
@@ -60,7 +60,10 @@ def table_from_object(value: Any, keyed: bool = False) -> Table:
     """
     if isinstance(value, Mapping):
         columns: Any = {"id": value.keys(), "label": value.values()} if keyed else value
-        return _from_columns("the mapping", [(name, list(v)) for name, v in columns.items()])
+        return _from_columns(
+            "the mapping",
+            [(name, v if isinstance(v, np.ndarray) else list(v)) for name, v in columns.items()],
+        )
     if not _is_pandas(value):
         return _from_arrow("the table", pa.RecordBatchReader.from_stream(value).read_all())
     frame = value.to_frame(value.name or "label") if value.ndim == 1 else value
@@ -75,6 +78,13 @@ def table_from_object(value: Any, keyed: bool = False) -> Table:
     return _from_columns("the data frame", pairs)
 
 
+def table_from_rows(rows: Sequence[Any]) -> Table:
+    """Read rows that are all mappings, or all sequences."""
+    records = [row if isinstance(row, Mapping) else dict(enumerate(row)) for row in rows]
+    names = dict.fromkeys(name for record in records for name in record)
+    return _from_columns("the list", [(n, [record.get(n) for record in records]) for n in names])
+
+
 def _is_pandas(value: object) -> bool:
     pandas = sys.modules.get("pandas")
     return pandas is not None and isinstance(value, pandas.DataFrame | pandas.Series)
@@ -86,30 +96,38 @@ def _from_columns(origin: str, pairs: list[tuple[Any, Any]]) -> Table:
         raise InputError(f"{origin}: the columns differ in length. Give columns of one length.")
     names = tuple(name if isinstance(name, str) else "" for name, _ in pairs)
     rows = np.arange(1, max(lengths, default=0) + 1)
-    return Table(origin, names, lambda i: _python_column(pairs[i][1]), rows, "row")
+    columns = OnDemand(lambda position, some: _python_column(pairs[position][1], some))
+    return Table(origin, names, columns, rows, "row")
 
 
-def _python_column(values: Iterable[Any]) -> pa.Array:
+def _python_column(values: Any, rows: Any) -> pa.Array:
+    if not isinstance(rows, slice):
+        values = values.take(rows) if hasattr(values, "take") else [values[row] for row in rows]
+    if isinstance(values, np.ndarray) and values.dtype.kind in "iuf":
+        return as_texts(to_arrow(values))
     if not hasattr(values, "isna"):
         return texts(map(as_text, values))
     try:
-        return _arrow_column(pa.array(values, from_pandas=True))
+        return as_texts(pa.array(values, from_pandas=True))
     except (pa.ArrowException, OverflowError, UnicodeError):  # values of several types
         missing = values.isna()
         return texts("" if gap else as_text(v) for v, gap in zip(values, missing, strict=True))
 
 
 def _from_arrow(origin: str, table: pa.Table) -> Table:
-    def column(position: int) -> pa.Array:
+    def column(position: int, rows: Any) -> pa.Array:
         try:
-            return _arrow_column(table.column(position))
+            values = plain_column(table.column(position))
+            return as_texts(values if isinstance(rows, slice) else take(values, rows))
         except (pa.ArrowException, ValueError, OverflowError):
             name = table.column_names[position]
             raise InputError(f"{origin}: column {name!r} is not text. Choose another.") from None
 
     rows = np.arange(1, table.num_rows + 1)
     metadata = table.schema.metadata or {}
-    return Table(origin, tuple(table.column_names), column, rows, "row", metadata=metadata)
+    return Table(
+        origin, tuple(table.column_names), OnDemand(column), rows, "row", metadata=metadata
+    )
 
 
 def decoded(values: pa.Array) -> pa.Array:
@@ -133,7 +151,7 @@ def plain_column(values: Any) -> pa.Array:
     return pa.concat_arrays([decoded(chunk) for chunk in chunks or [pa.nulls(0, values.type)]])
 
 
-def _arrow_column(values: Any) -> pa.Array:
+def as_texts(values: Any) -> pa.Array:
     values = plain_column(values)
     kind = values.type
     if pa.types.is_floating(kind) and not values.null_count:

@@ -1,25 +1,26 @@
 """The test behind --where: comparisons of a column with a value, parsed and never run."""
 
+import operator
 import re
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
+from gminer.config.graph import GraphOptions
 from gminer.errors import InputError
-from gminer.tables.arrays import among, matches, text, to_arrow, to_numpy
-from gminer.tables.model import Table
-from gminer.tables.spelling import MISSING
+from gminer.tables.arrays import among, texts
+from gminer.tables.dates import DAY, are_dates, read_dates
+from gminer.tables.model import Table, option_table
+from gminer.tables.numbers import read_numbers
 
 _OPERATORS = {
-    ">=": "greater_equal",
-    "<=": "less_equal",
-    "!=": "not_equal",
-    "==": "equal",
-    "=": "equal",
-    ">": "greater",
-    "<": "less",
+    ">=": operator.ge,
+    "<=": operator.le,
+    "!=": operator.ne,
+    "==": operator.eq,
+    "=": operator.eq,
+    ">": operator.gt,
+    "<": operator.lt,
 }
 _QUOTED = r""""[^"]*"|'[^']*'"""
 _COMPARISON = re.compile(
@@ -27,7 +28,7 @@ _COMPARISON = re.compile(
     r"\s*(?:\Z|(?: and | AND |&&?)(?=[^<>=]*[<>=]))"
 )
 _NUMBER = r"^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?$"
-_DATE = r"^\d{4}-\d\d-\d\d"
+_YEAR = r"\d{4}"  # without one, = compares text: 1.2.10 may be a version
 _MAX_LENGTH = 1000
 
 
@@ -35,7 +36,7 @@ class Comparison(NamedTuple):
     column: str
     operator: str
     value: str
-    is_number: bool
+    is_quoted: bool
 
 
 def parse_where(test: str) -> list[Comparison]:
@@ -48,50 +49,48 @@ def parse_where(test: str) -> list[Comparison]:
                 f"--where can't be {test[:60]!r}: compare a column with a value, as in "
                 "'score>=0.9', and join several comparisons with 'and'."
             )
-        is_number = bool(re.match(_NUMBER, found[3]))
-        comparisons.append(Comparison(_bare(found[1]), found[2], _bare(found[3]), is_number))
+        is_quoted = _bare(found[3]) != found[3].strip()
+        comparisons.append(Comparison(_bare(found[1]), found[2], _bare(found[3]), is_quoted))
         position = found.end()
     return comparisons
 
 
-def passing_rows(table: Table, test: str) -> np.ndarray:
-    """Flag the rows that pass every comparison."""
-    return np.logical_and.reduce([_passes(table, each) for each in parse_where(test)])
+def passing_rows(table: Table, options: GraphOptions) -> np.ndarray:
+    """Flag the rows that pass every comparison of `options.where`."""
+    comparisons = parse_where(options.where or "")
+    return np.logical_and.reduce([_passes(table, each, options) for each in comparisons])
 
 
-def _passes(table: Table, comparison: Comparison) -> np.ndarray:
-    cells = table.column(table.find(comparison.column, "--where"))
-    compare = getattr(pc, _OPERATORS[comparison.operator])
-    is_order = comparison.operator[0] in "<>"
-    if not comparison.is_number and not is_order:
-        return to_numpy(compare(cells, text(comparison.value)))
-    if not comparison.is_number and not re.match(_DATE, comparison.value):
+def _passes(table: Table, comparison: Comparison, options: GraphOptions) -> np.ndarray:
+    name, sign, value, is_quoted = comparison
+    column, bound = table.find(name, "--where"), option_table("--where", [value])
+    is_order = sign[0] in "<>"
+    if re.match(_NUMBER, value) and not is_quoted:
+        cells, missing = read_numbers(table, column, options.decimal, lenient=not is_order)
+        limit = read_numbers(bound, 0, "point").values
+    elif are_dates(texts([value]))[0] and (is_order or re.search(_YEAR, value)):
+        cells, limit, missing = _comparable_dates(table, column, bound, options, not is_order)
+    elif is_order:
         raise InputError(
-            f"--where can't order by {comparison.value!r}: give a number such as 0.9, "
+            f"--where can't order by {value!r}: give a number such as 0.9, "
             "or a date such as 2004-12-31."
         )
-    if comparison.is_number and table.delimiter != ",":
-        # A decimal comma, unless it might group thousands, as in 1,200.
-        decimal = r"^([-+]?(?:0|\d{4,})),(\d+)$|^([-+]?\d+),(\d\d?|\d{4,}|\d+[eE].*)$"
-        cells = pc.replace_substring_regex(cells, decimal, r"\1\3.\2\4")
-    usable = matches(cells, _NUMBER + "|^(?i:[-+]?inf(inity)?)$" if comparison.is_number else _DATE)
-    unusable = ~usable & ~among(pc.utf8_lower(cells), MISSING)
-    if is_order and unusable.any():
-        row = int(unusable.argmax())
-        kind = "a plain number" if comparison.is_number else "a date such as 2004-12-31"
-        raise table.error(
-            row, f"--where can't compare {cells[row].as_py()[:40]!r}. Make it {kind}, or empty."
-        )
-    if not comparison.is_number:
-        days = pc.utf8_slice_codeunits(cells, 0, len(comparison.value))
-        return to_numpy(compare(days, text(comparison.value))) & usable
-    # Whole numbers are compared as such: 64-bit ids and timestamps don't fit a float.
-    cells = pc.if_else(to_arrow(usable), cells, text("0"))
-    whole = r"^-?[0-9]{1,18}$"
-    is_whole = re.match(whole, comparison.value) and matches(cells, whole).all()
-    kind = pa.int64() if is_whole else pa.float64()
-    passes = to_numpy(compare(cells.cast(kind), text(comparison.value).cast(kind)))
-    return np.where(usable, passes, comparison.operator == "!=")
+    else:
+        return among(table.column(column), [value]) != (sign == "!=")
+    return np.where(missing, sign == "!=", _OPERATORS[sign](cells, limit))
+
+
+def _comparable_dates(
+    table: Table, column: int, bound: Table, options: GraphOptions, lenient: bool
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Count both sides in the bound's last unit, or in days where a cell has no time."""
+    cells = read_dates(table, column, options.date_order, lenient)
+    limit = read_dates(bound, 0, options.date_order)
+    if limit.offsets is not None and cells.offsets is None:
+        raise InputError(f"--where has a time zone, but {table.title(column)!r} has none. Omit it.")
+    times = cells.clock if limit.offsets is None else cells.values
+    units = np.where(cells.spans == DAY, DAY, limit.spans)
+    return times // units, limit.values // units, cells.missing
 
 
 def _bare(written: str) -> str:

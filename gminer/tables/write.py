@@ -14,7 +14,7 @@ import pyarrow.parquet
 
 from gminer.errors import InputError
 from gminer.tables.formulas import guarded
-from gminer.tables.lines import plain_name, writing
+from gminer.tables.packing import plain_name, writing
 from gminer.tables.typed import decoded
 
 PARQUET_ENDINGS = (".parquet", ".pq")

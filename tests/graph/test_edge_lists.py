@@ -21,8 +21,8 @@ TRIANGLES = {
     "a tab before the weight": "1 2\t7\n2 3\t7\n3 1\t8\n",
     "pipes": "1|2\n2|3\n3|1\n",
     "excel's hint": "sep=:\n1:2\n2:3\n3:1\n",
-    "snap": "# Directed graph\n# Nodes: 3 Edges: 3\n# FromNodeId\tToNodeId\n1\t2\n2\t3\n3\t1\n",
-    "konect": "% asym positive\n% 3 3 3\n1 2 1 99\n2 3 1 98\n3 1 4 97\n",
+    "snap": "# Undirected graph\n# Nodes: 3 Edges: 3\n# FromNodeId\tToNodeId\n1\t2\n2\t3\n3\t1\n",
+    "konect": "% sym positive\n% 3 3 3\n1 2 1 99\n2 3 1 98\n3 1 4 97\n",
     "remarks": '1 2 # first\n# an odd " here\n#2 9\n2 3\n  % more\n3 1 # a, b\n',
     "remarks with commas": "1,2 # first, of all\n2,3\n3,1\n",
     "unusual header": "Payer Payee\n" + PLAIN,
@@ -84,7 +84,7 @@ def test_ids_may_hold_spaces(tmp_path, content):
         ("v1,v0,1\n", [("v1", "v0")]),
         ("from,to\nto,be\nfrom,to\n", [("to", "be"), ("from", "to")]),
         ("'New York' 'Oslo'\n'Oslo' 'Lima'\n", [("New York", "Oslo"), ("Oslo", "Lima")]),
-        ("v a x\ne a y\n", ["va", "ea"]),
+        ("v a 7\ne a 8\n", ["va", "ea"]),
         ("u v\nw x\n", ["uv", "wx"]),
         ("t u\nv w\ne v\n", ["tu", "vw", "ev"]),
         ("a b\n1 2\n2 3\n" + "3 1\n" * 300 + "a 1\n", ["ab", "12", "23", "13", "a1"]),
@@ -122,25 +122,25 @@ def test_lookalikes_are_told_apart(tmp_path, content, edges):
         ("Oslo Lima\nOslo New York\n", "graph.txt, line 2", "quotes"),
         ("Oslo Lima\nNew York Oslo\n", "graph.txt, line 2", "quotes"),
         ("New York Oslo {}\nNew York Lima {}\n", "graph.txt, line 1", "quotes"),
-        ("1 2 3 4\n2 3\n3 4 5\n", "graph.txt, line 1", "--format adjlist"),
+        ("1 2 3 4\n2 3\n3 4 5\n", "graph.txt", "--format adjlist"),
         ("0,1,1\n1,0,1\n1,1,0\n", "graph.txt", "adjacency matrix"),
         ("a pp b\nb pp c\nc pd d\n", "graph.txt", "--target 3"),
         ("1,2.0\n2,3.0\n3,1.0\n", "graph.txt, line 1", "whole numbers"),
         ("a,b,x;y\nb,c,y;z\n", "graph.txt", "--delimiter"),
         ("TP53|1 ATM|2\nATM|2 MDM2|3\n", "graph.txt", "--delimiter"),
         (
-            "Bait,Prey\n" + "".join(f"Y{i},Y{i + 1}\n" for i in range(9)),
+            "Köder,Beute\n" + "".join(f"Y{i},Y{i + 1}\n" for i in range(9)),
             "graph.txt, line 1",
             "--header",
         ),
         ("4 3\n1 2\n2 3\n3 4\n", "graph.txt, line 1", "--no-header"),
         ("a,b\n#tag,b\n", "graph.txt, line 2", "--comments none"),
-        ("actor,film,from,to\na,x,1990,1991\n", "graph.txt", "--source and --target"),
+        ("actor,film,from,to\na,x,1990,1991\n", "graph.txt", "--source actor --target film"),
         (b"a b\nS\xe3o b\n", "graph.txt, line 2", "--encoding"),
         ("a b\n".encode("utf-16-le"), "graph.txt, line 1", "--encoding"),
         (gzip.compress(PLAIN.encode())[:-9], "graph.txt", "cut short"),
-        (b"PK\x03\x04", "graph.txt", "save the sheet as CSV"),
-        ('{"nodes": [], "links": []}', "graph.txt", "JSON"),
+        (b"PK\x03\x04", "graph.txt", "damaged"),
+        ('{"rows": 3}', "graph.txt", "JSON is no graph"),
         ("digraph G {\n a -> b\n}\n", "graph.txt", "DOT"),
     ],
 )
@@ -177,12 +177,14 @@ def test_options_settle_what_is_open(tmp_path, content, options, edges):
 
 
 def test_the_summary_says_what_was_assumed(tmp_path):
-    assert read(tmp_path, "a b x\n").notes == (
+    assert read(tmp_path, "a b x\nb c x\n").notes == (
         "No header was assumed: line 1 is data.",
+        "Edges are from column 1 to column 2.",
         "Unused edge column: 3. For labels, give --edge-label 3.",
     )
     assert read(tmp_path, "\nsource,target,tie kind\na,b,x\n").notes == (
         "Line 2 was read as a header, since it has the usual column names.",
+        "Edges are from column source to column target.",
         "Unused edge column: tie kind. For labels, give --edge-label 'tie kind'.",
     )
 
@@ -225,7 +227,7 @@ def test_where_keeps_the_rows_that_pass(tmp_path, test, edges):
         ("score>1 or score<0", "compare a column"),
         ("score>", "compare a column"),
         ("scor>1", "Did you mean 'score'?"),
-        ("kind>1", "line 2: --where can't compare 'x y'"),
+        ("kind>1", "line 2: 'x y' in 'kind' is not a number"),
         ("score>0,5", "give a number"),
         ("score>99", "no edge passes"),
     ],

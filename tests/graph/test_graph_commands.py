@@ -27,7 +27,12 @@ def test_info_reads_standard_input():
         "vertex_labels": {},
         "edge_labels": {"y": 2, "x": 1},
         "parts": 1,
-        "notes": ["No header was assumed: line 1 is data."],
+        "notes": [
+            "No header was assumed: line 1 is data.",
+            "Edges are from column 1 to column 2.",
+            "Rows in opposite directions were merged for 1 edge. "
+            "If direction matters, give --directed.",
+        ],
     }
     assert "Merged 1 repeated edge and dropped 1 self-loop." in result.stderr
 

@@ -44,7 +44,7 @@ def test_a_path_is_only_a_path(tmp_path, monkeypatch, name):
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     write_table([ROWS], ROWS.schema, Path(name))
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == [tmp_path / name]
-    assert read_graph(name).n_edges == 1
+    assert read_graph(f"./{name}").n_edges == 1
 
 
 def test_categories_of_string_views_as_polars_has_them():

@@ -4,7 +4,8 @@ import os
 import re
 
 from gminer.errors import InputError
-from gminer.tables.lines import Source, plain_name
+from gminer.tables.lines import Source
+from gminer.tables.packing import plain_name
 
 SUFFIXES = {
     suffix: name
@@ -19,6 +20,10 @@ SUFFIXES = {
         "sif": ".sif",
         "dimacs": ".dimacs .col .clq .gr",
         "adjlist": ".adjlist .adj",
+        "metis": ".metis",
+        "gexf": ".gexf",
+        "json": ".cyjs",
+        "triples": ".triples",
     }.items()
     for suffix in suffixes.split()
 }
@@ -31,16 +36,23 @@ _SIGNATURES = {
     "pajek": _COMMENTS + r"\*(?i:network|vertices)\s",
     "gml": _COMMENTS + r'(?:\w+\s+(?:"[^"]*"|[\d.]+)\s+){0,9}graph\s*\[',
     "dimacs": r"(?:\s*+c(?:\s[^\n]*+)?\n|\s*\n)*+\s*p[ \t]+[a-z]+[ \t]+\d+[ \t]+\d+\s",
+    "json": r'\s*+(?:\{\s*+["}]|\[\s*+[\[{])',
     "lg": _COMMENTS + r"t(?:[ \t]+#|[ \t\d]*\n\s*v[ \t]+\S+[ \t]+\S)",
 }
 _UNREAD = {
-    "JSON": r'\s*(?:\{\s*["}]|\[\s*[\[{])',
-    "Graphviz's DOT": r"\s*(?:strict\s+)?(?:di)?graph\b[^\n{]*\s*\{(?!\}|')",
+    "Graphviz's DOT": r"(?s:\s*+(?:/\*.*?\*/|(?://|#)[^\n]*+))*+"
+    r"\s*+(?:strict\s+)?(?:di)?graph\b[^\n{]*\s*\{(?!\}|')",
+    "RDF": _COMMENTS + r"(?:(?i:@?prefix|@base)\s[^\n]*<|(?:<\S+>|_:\S+)\s+<\S+>\s[^\n]*\.\s*\n)",
+    "an OBO ontology": r"format-version: ",
+    "a molecule file": r"(?:[^\n]*\n){3}[ \d]{20,}V[23]000",
+    "graph6": r">>(?:graph|sparse|digraph)6<<",
+    "LEDA": _COMMENTS + r"LEDA\.GRAPH",
+    "Tulip": r'\s*\(tlp "',
     "GDF": r"\s*nodedef>",
-    "UCINET's DL": r"(?i:\s*dl\s+n\s*=)",
+    "UCINET's DL": r"(?i:\s*dl[\s,]+n[rc]?\s*=)",
     "a Git LFS pointer": r"version https://git-lfs",
 }
-_XML = re.compile(rb"\s*<(\?xml|!--|!doctype|(\w+:)?graphml|gexf|html)", re.IGNORECASE)
+_XML = re.compile(rb"\s*<(\?xml|!--|!doctype|(\w+:)?graphml|gexf|html|rdf:|graph\s)", re.IGNORECASE)
 
 
 def is_graph_file(path: str | os.PathLike[str]) -> bool:
@@ -49,14 +61,19 @@ def is_graph_file(path: str | os.PathLike[str]) -> bool:
 
 
 def detect_format(source: Source) -> str:
-    by_name = SUFFIXES.get(plain_name(source.path).suffix.lower()) if source.path else None
-    if source.is_parquet:
+    ending = plain_name(source.member or source.path or "").suffix.lower()
+    by_name = SUFFIXES.get(ending)
+    if source.is_parquet or by_name == "parquet":
         return "parquet"
-    if by_name in ("parquet", "graphml") or _XML.match(source.data.removeprefix(b"\xef\xbb\xbf")):
-        return by_name if by_name == "parquet" else "graphml"
-    opening = source.utf8[:_OPENING_BYTES]
-    if _XML.match(opening):
-        return "graphml"
+    if source.delimiter:
+        return "edgelist"
+    opening = source.data[:_OPENING_BYTES].removeprefix(b"\xef\xbb\xbf")
+    if by_name not in ("graphml", "gexf") and not _XML.match(opening):
+        opening = source.utf8[:_OPENING_BYTES]
+    if by_name in ("graphml", "gexf") or _XML.match(opening):
+        return "gexf" if by_name == "gexf" or b"<gexf" in opening else "graphml"
+    if ending == ".graph" and re.match(_COMMENTS.encode() + rb"\d+[ \t]+\d", opening):
+        return "metis"
     for name, signature in _SIGNATURES.items():
         if re.match(signature.encode(), opening):
             return name

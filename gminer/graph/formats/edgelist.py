@@ -1,174 +1,203 @@
-"""Tables with one edge a row, from text, Parquet or Python."""
+"""Tables with one edge a row, from text, Parquet or Python, and what such tables state."""
 
 import json
 import re
 from dataclasses import replace
+from itertools import permutations
+from typing import Any
 
+import msgspec
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from gminer.config.graph import GraphOptions
-from gminer.errors import InputError
-from gminer.graph.formats.lookalikes import (
-    check_remarks,
-    check_rows,
-    check_shape,
-    check_spaces,
-    without_size_line,
-)
-from gminer.graph.listing import Listing, are_distinct, with_column, with_directions
-from gminer.graph.vocabulary import END_PAIRS, ID_WORDS, USUAL_WORDS, edge_columns_named
+from gminer.graph.formats.ends import Pair, find_ends
+from gminer.graph.formats.matrix import matrix_listing
+from gminer.graph.listing import Listing, with_directions
+from gminer.graph.vocabulary import USUAL_WORDS, edge_columns_named
 from gminer.tables import Hints, Layout, Table, read_table
-from gminer.tables.arrays import among, blank, joined, positions_in
-from gminer.tables.header import name_words
+from gminer.tables.arrays import among, blank, joined, matches, whole_numbers
 from gminer.tables.lines import Source
-from gminer.tables.typed import read_parquet
+from gminer.tables.model import table_of
 
 PARQUET_KEY = b"gminer"
 _CERTAIN_HEADERS = (("source", "target"), ("from", "to"), ("src", "dst"))
 _ARROWS = {"->": True, "-->": True, "→": True, "--": False, "<->": False}
+_KONECT = re.compile(r"%\s*(sym|asym|bip)\b")
+_NEO4J = r"\w*:{}_ID(?:\((.*)\))?"
+_REMARKS = ("//", "/*", "--")
+_FOOTER = r"(?i)^((grand )?totals?|sum|count|edges|rows|end of \w+):?$"
 
 
-def read_edgelist(source: Source, options: GraphOptions) -> Listing:
+def read_edges(source: Source, options: GraphOptions) -> Listing:
     layout = Layout(options.header, options.delimiter, options.comments)
     hints = Hints(edge_columns_named(options), USUAL_WORDS, _CERTAIN_HEADERS)
     table = read_table(source, layout, hints)
-    if options.header is None and not any(table.names):
-        table = without_size_line(table)
-    if options.format is None and options.source is None:
-        check_shape(table)
-        check_remarks(table, _CERTAIN_HEADERS)
-    if (
-        options.edge_label is None
-        and options.source is None
-        and len(table)
-        and not any(table.names)
-    ):
-        check_spaces(table)
-    listing = edge_listing(table, options)
-    if table.preamble and re.match(r"%\s*bip\b", table.preamble[0]):
-        return _two_sided(listing)
-    return listing
+    if options.header is None and options.format != "matrix" and not any(table.names):
+        table = _without_size_line(table)
+    return table_listing(table, options)
 
 
-def read_parquet_edges(source: Source, options: GraphOptions) -> Listing:
-    table = read_parquet(source)
-    listing = edge_listing(table, options)
-    try:
-        stated = json.loads(table.metadata[PARQUET_KEY])
-        return replace(
-            listing,
-            directed=stated["directed"] is True,
-            edge_label=table.position("label"),
-            keep_isolated=stated["keep_isolated"] is True,
-        )
-    except (KeyError, TypeError, ValueError, RecursionError):
-        return listing  # not written by `convert`
-
-
-def edge_listing(table: Table, options: GraphOptions) -> Listing:
+def table_listing(table: Table, options: GraphOptions) -> Listing:
+    if options.format == "matrix":
+        return matrix_listing(table, options)
     if not len(table):
         return Listing(replace(table, names=(*table.names, "", "")), notes=table.notes)
-    if len(table.names) < 2:
-        raise table.error(
-            0, "an edge needs two ids, but there is one column. Give --delimiter or --format."
-        )
-    ends, directed = _ends(table, options), False
-    if ends is None and len(table.names) > 2 and table.column(1)[0].as_py() in _ARROWS:
-        arrow = table.column(1)[0].as_py()
-        if among(table.column(1), [arrow]).all():
-            ends, directed = (0, 2), _ARROWS[arrow]
-    check_rows(table, ends or (0, 1), by_position=ends is None)
-    listing = Listing(table, ends or (0, 1), directed=directed, notes=table.notes)
-    if listing.ends != (0, 1) and options.source is None:
-        source, target = map(table.title, listing.ends)
-        listing = listing.noting(f"Edges run from column {source} to column {target}.")
-    return _with_stated_directions(listing)
+    if len(table.names) < 2 + (options.format == "triples"):
+        need = "an edge needs two ids, but there is one column"
+        need = "a triple needs three columns" if options.format == "triples" else need
+        raise table.error(0, f"{need}. Give --delimiter or --format.")
+    listing = _as_stated(Listing(table, notes=table.notes), options)
+    _check_ids(listing, is_sure=bool(options.format or options.source))
+    source, target = map(table.title, listing.ends)
+    return listing.noting(f"Edges are from column {source} to column {target}.")
 
 
-def _ends(table: Table, options: GraphOptions) -> tuple[int, int] | None:
-    """Return the columns of sources and targets, or None if nothing tells them."""
-    source = None if options.source is None else table.find(options.source, "--source")
-    target = None if options.target is None else table.find(options.target, "--target")
-    if source is not None and target is not None:
-        if source == target:
-            raise InputError("--source and --target name the same column. Give two columns.")
-        return source, target
-    usual = _named_ends(table) or ((1, 2) if _starts_with_index(table) else None)
-    first, second = usual or (0, 1)
-    if source is not None:
-        return source, first if source == second else second
-    if target is not None:
-        return second if target == first else first, target
-    return usual
+def _as_stated(listing: Listing, options: GraphOptions) -> Listing:
+    """Follow the conventions by which programs say what their tables hold."""
+    table = listing.edges
 
+    def with_ends(stated: Pair | None, **facts: Any) -> Listing:
+        if stated is None or options.source or options.target:
+            stated = find_ends(table, options)
+        return replace(listing, ends=stated, **facts)
 
-def _named_ends(table: Table) -> tuple[int, int] | None:
-    words = [name_words(name) for name in table.names]
-    roles = ["".join(word for word in name if word not in ID_WORDS) for name in words]
-    pairs = [
-        (roles.index(start), roles.index(end))
-        for start, end in END_PAIRS
-        if start in roles and end in roles
-    ]
-    for position, name in enumerate(table.names[:-1]):  # node1 and node2, or gene_a and gene_b
-        twin = re.sub(r"1|(?<=[ _.])a$|A$", lambda found: chr(ord(found[0]) + 1), name, count=1)
-        is_id = position < 2 or set(words[position]) & ID_WORDS
-        if twin != name and twin == table.names[position + 1] and is_id:
-            pairs.append((position, position + 1))
-    if not pairs:
-        return None
-    ends = min(pairs, key=min)
-    if min(ends) >= 2 and words[ends[0]] in (["from"], ["start"]):
-        # These name the ends of a period as often as the ends of an edge.
-        if words[ends[0]] == ["start"]:
-            return None
-        if not {"id", "date", "time", "timestamp", "weight"} & {*words[0], *words[1]}:
-            raise _unclear(table, ends)
-    return ends
-
-
-def _starts_with_index(table: Table) -> bool:
-    """Whether the first column only numbers the rows, as pandas and R write it."""
-    name = table.names[0].lower()
-    if len(table.names) < 3 or not table.names[1]:
-        return False
-    if table.widths is not None and table.widths.max() < 3:
-        return False
-    if name not in ("", "unnamed: 0", "index", "id", "edge", "edge_id", "row", "#"):
-        return False
-    first = table.column(0)
-    if not (pc.all(pc.ascii_is_decimal(first)).as_py() and are_distinct(first)):
-        return False
-    if name == "id":  # an edge's id, or a vertex's beside its parent's
-        if (positions_in(table.column(1), table.column(2)) >= 0).any() and len(table) > 1:
-            raise _unclear(table, (1, 2))
-        return False
-    return True
-
-
-def _unclear(table: Table, ends: tuple[int, int]) -> InputError:
-    one, other = (" and ".join(map(table.title, pair)) for pair in ((0, 1), ends))
-    return InputError(
-        f"{table.origin}: edges could join columns {one}, or {other}. Give --source and --target."
+    if options.format == "triples":
+        return _triples(listing, options)
+    if konect := _KONECT.match("".join(table.preamble[:1])):
+        listing = with_ends((0, 1), directed=konect[1] == "asym", is_open=False)
+        return _two_sided(listing) if konect[1] == "bip" and not options.bipartite else listing
+    start, end = (
+        [re.fullmatch(_NEO4J.format(w), n) for n in table.names] for w in ("START", "END")
     )
+    if any(start) and any(end):
+        ends = [next((i, found[1]) for i, found in enumerate(row) if found) for row in (start, end)]
+        positions, spaces = zip(*ends, strict=True)
+        sides = spaces if all(spaces) and spaces[0] != spaces[1] else None
+        return with_ends(positions, directed=True, sides=sides)
+    if {"_id", "_labels", "_start", "_end"} <= {*table.names}:
+        return _apoc(listing)
+    arrow = table.pick(np.arange(1)).column(1)[0].as_py()
+    if len(table.names) > 2 and arrow in _ARROWS and among(table.column(1), [arrow]).all():
+        return with_ends((0, 2), directed=_ARROWS[arrow])
+    if stated := _written_by_convert(table):
+        return with_ends((0, 1), edge_label=table.position("label"), **stated)
+    if any(re.match(r"#\s*Directed graph\b", line) for line in table.preamble):
+        return with_ends(None, directed=True, unless_mutual=True)  # as SNAP says of those too
+    return _with_gephi_type(with_ends(None, is_open=True))
 
 
-def _with_stated_directions(listing: Listing) -> Listing:
-    """Follow Gephi's column Type, which says Directed or Undirected in each row."""
+def _triples(listing: Listing, options: GraphOptions) -> Listing:
+    table = listing.edges
+    names = [name.lower() for name in table.names]
+    middle = [i for i, name in enumerate(names) if re.search("rel|predicate|metaedge", name)]
+    label = middle[0] if middle else int(not names[0] and any(names) and len(names) > 3) + 1
+    if options.edge_label is not None and table.position(options.edge_label) is not None:
+        label = table.find(options.edge_label, "--edge-label")
+    ends = (label - 1, label + 1)
+    if options.source or options.target or not 0 < label < len(names) - 1:
+        ends = find_ends(table, msgspec.structs.replace(options, edge_label=str(label + 1)))
+    return replace(listing, ends=ends, edge_label=label, directed=True)
+
+
+def _written_by_convert(table: Table) -> dict[str, bool]:
+    try:
+        stated = json.loads(table.metadata[PARQUET_KEY])
+        return {name: stated[name] is True for name in ("directed", "keep_isolated")}
+    except (KeyError, TypeError, ValueError, RecursionError):
+        return {}
+
+
+def _with_gephi_type(listing: Listing) -> Listing:
+    """Gephi's column Type says Directed or Undirected in each row."""
     names = [name.lower() for name in listing.edges.names]
     if "type" not in names:
         return listing
     kinds = pc.ascii_lower(listing.edges.column(names.index("type")))
     if not (among(kinds, ["directed", "undirected"]) | blank(kinds)).all():
         return listing
-    return with_directions(listing, np.array(among(kinds, ["directed"])))
+    return with_directions(replace(listing, is_open=False), np.array(among(kinds, ["directed"])))
+
+
+def _apoc(listing: Listing) -> Listing:
+    """Neo4j's export of a whole database has rows of nodes, and then rows of relationships."""
+    table = listing.edges
+    start, end, key = map(table.names.index, ("_start", "_end", "_id"))
+    is_node = blank(table.column(start))
+    nodes = table.pick(np.flatnonzero(is_node))
+    columns = {table.names[i]: nodes.column(i) for i in range(key, max(start, key + 2))}
+    return replace(
+        listing,
+        edges=table.pick(np.flatnonzero(~is_node)),
+        ends=(start, end),
+        vertices=table_of(table.origin, columns, nodes.lines),
+        directed=True,
+    )
 
 
 def _two_sided(listing: Listing) -> Listing:
     """KONECT numbers each side of a bipartite graph from 1, so equal ids are not one vertex."""
     table = listing.edges
     for position, side in zip(listing.ends, "LR", strict=True):
-        table = with_column(table, position, joined(side, table.column(position)))
+        table = table.with_column(position, joined(side, table.column(position)))
     note = "The file says it is bipartite, so its two columns' ids are kept apart as L1 and R1."
     return replace(listing, edges=table).noting(note)
+
+
+def _without_size_line(table: Table) -> Table:
+    """Drop a first row that counts the vertices and edges: `n`, `n m` or `n n m`."""
+    if len(table) < 2 or table.widths is None or table.widths[0] > 3:
+        return table
+    first, rest = table.pick(np.arange(1)), len(table) - 1
+    counts = whole_numbers(pa.concat_arrays([first.column(i) for i in range(table.widths[0])]))
+    if counts is None or (len(counts) > 1 and counts[-1] != rest):
+        return table
+    rows = table.pick(np.arange(1, len(table)))
+    ids = pa.concat_arrays([rows.column(0), rows.column(1)]).unique()
+    numbers, declared = whole_numbers(ids), int(counts[:2].max() if len(counts) == 3 else counts[0])
+    top = len(ids) if numbers is None else int(numbers.max())
+    stands_out = table.widths[0] not in table.widths[1:] or numbers is None
+    if len(counts) == 1:
+        fits = stands_out and declared in (len(ids), top, top + 1, rest)
+    else:
+        fits = declared >= top and (stands_out or rest > top + 1 or declared == len(ids))
+        fits &= stands_out or len(counts) == 2 or counts[0] == counts[1]
+    if fits and len(counts) == 2 and not stands_out and 1 < rest <= top + 1:
+        cure = "Give --no-header to read it, or --header to skip it."
+        raise table.error(0, f"this could be an edge, or the numbers of vertices and edges. {cure}")
+    if not fits or (rest == 1 and not stands_out):
+        return table
+    note = f"Line {table.lines[0]} was skipped: it gives the graph's size."
+    if declared > len(ids) and declared != rest:
+        note += f" Of its {declared:,} vertices, only the {len(ids):,} with an edge were read."
+    return replace(rows, names=table.names[: table.widths[1:].max()], notes=(note,))
+
+
+def _check_ids(listing: Listing, is_sure: bool) -> None:
+    """Refuse cells of the ends' columns that would become vertices of their own by mistake."""
+    table = listing.edges
+    sample = table.sample(2000)
+    for end, other in permutations(listing.ends):
+        dotted = matches(sample.column(end), r"^(\d+\.0)?$")
+        if len(sample) > 2 and dotted.all() and whole_numbers(sample.column(other)) is not None:
+            raise sample.error(
+                0,
+                f"the ids in column {table.title(end)} end in .0 and the others don't, "
+                "so they would be different vertices. Save both columns as whole numbers.",
+            )
+    if is_sure or len(table) < 3 or not table.delimiter:
+        return
+    first = table.column(0)
+    starts = [spelled for start, _ in _CERTAIN_HEADERS for spelled in (start, start.title())]
+    for row in [*np.flatnonzero(among(first, [*_REMARKS, *starts]))[:100], len(table) - 1]:
+        cells = tuple(table.pick(np.array([row])).column(i)[0].as_py() for i in (0, 1))
+        is_header = row and (cells[0].lower(), cells[1].lower()) in _CERTAIN_HEADERS
+        is_footer = re.match(_FOOTER, cells[0]) and among(first, cells[:1]).sum() == 1
+        is_odd = cells[0] in _REMARKS or is_header or is_footer
+        if is_odd and not among(table.column(1), cells[:1]).any():
+            raise table.error(
+                row,
+                f"{' '.join(cells)[:60]!r} looks like a remark or a header, not an edge. "
+                "Delete it or start it with #, or give --format edgelist if it is an edge.",
+            )

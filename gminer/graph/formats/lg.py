@@ -9,9 +9,18 @@ import pyarrow as pa
 
 from gminer.config.graph import GraphOptions
 from gminer.graph.formats.lgkey import with_key
-from gminer.graph.listing import Listing, with_column, with_directions
+from gminer.graph.listing import Listing, are_distinct, with_directions
+from gminer.graph.scopes import with_parts
 from gminer.tables import Table
-from gminer.tables.arrays import joined, matches, numerals, positions_in, texts
+from gminer.tables.arrays import (
+    among,
+    joined,
+    matches,
+    numerals,
+    positions_in,
+    texts,
+    whole_numbers,
+)
 from gminer.tables.fields import Rows, read_words
 from gminer.tables.lines import Source, open_source
 from gminer.text import counted
@@ -38,25 +47,33 @@ class _Lines:
     edge_parts: np.ndarray
     is_arc: np.ndarray
     starts: np.ndarray  # the first line of each graph that has a vertex or an edge
+    titles: Rows  # the `t` lines of those graphs
+    notes: tuple[str, ...]
 
 
 def read_lg(source: Source, options: GraphOptions) -> Listing:
     found = _parse(source)
-    vertices, edges, n_parts = found.vertices, found.edges, len(found.starts)
-    listing = Listing(edges, vertices=vertices, edge_label=2, vertex_label=1)
-    if n_parts > 1:
-        vertices = with_column(vertices, 0, _in_part(found.vertex_parts, vertices.column(0)))
-        for end in (0, 1):
-            edges = with_column(edges, end, _in_part(found.edge_parts, edges.column(end)))
-        listing = replace(
-            listing, edges=edges, vertices=vertices, parts=found.vertex_parts, n_parts=n_parts
-        )
-        _require_declared(edges, vertices)
-        listing = listing.noting(
-            f"The file's {counted(n_parts, 'graph')} were read as the parts of one. "
-            "Vertex 2 of the first is called 0:2."
-        )
+    listing = Listing(
+        found.edges, vertices=found.vertices, edge_label=2, vertex_label=1, notes=found.notes
+    )
+    if len(found.starts) > 1:
+        graph_ids, classes = _titled(found.titles, len(found.starts))
+        listing = with_parts(listing, graph_ids, found.vertex_parts, found.edge_parts)
+        listing = replace(listing, classes=classes)
+        _require_declared(listing)
     return with_key(with_directions(listing, found.is_arc), source)
+
+
+def _titled(titles: Rows, count: int) -> tuple[pa.Array, tuple[str, ...]]:
+    """Return the graphs' ids and classes, from `t # ID CLASS`. Without ids, they count from 0."""
+    is_marked = len(titles) == count and among(titles.column(1), "#").all()
+    ids, classes = titles.column(2 if is_marked else 1), titles.column(3)
+    is_named = len(titles) == count and (is_marked or (titles.widths == 2).all())
+    has_classes = is_marked and (titles.widths == 4).all()
+    return (
+        ids if is_named and are_distinct(ids) else numerals(np.arange(count)),
+        tuple(classes.to_pylist()) if has_classes else (),
+    )
 
 
 def read_lg_parts(path: str | os.PathLike[str] | Source, encoding: str | None = None) -> list[Part]:
@@ -99,7 +116,20 @@ def _parse(source: Source) -> _Lines:
         parts[blocks[is_edge]],
         kinds[is_edge] == _ARC,
         rows.lines[np.searchsorted(blocks, np.flatnonzero(filled))],
+        rows.pick(kinds == _GRAPH).pick(filled[1:]),
+        (*_left_out(vertices, 3, "vertex", 2 * len(edges)), *_left_out(edges, 4, "edge")),
     )
+
+
+def _left_out(rows: Rows, width: int, kind: str, sum_of_degrees: int | None = None) -> list[str]:
+    longer = rows.pick(rows.widths > width)
+    numbers = whole_numbers(longer.column(width))
+    if not len(longer) or (numbers is not None and numbers.sum() == sum_of_degrees):
+        return []
+    return [
+        f"Ignored what follows the {kind} label on {counted(len(longer), 'line')}, such as "
+        f'line {longer.lines[0]}. If it is part of the label, put "quotes" around both.'
+    ]
 
 
 def _fields(rows: Rows, names: tuple[str, ...]) -> Table:
@@ -133,11 +163,9 @@ def _check_sizes(titles: Rows, n_vertices: np.ndarray, n_edges: np.ndarray) -> N
             )
 
 
-def _in_part(parts: np.ndarray, ids: pa.Array) -> pa.Array:
-    return joined(numerals(parts), ":", ids)
-
-
-def _require_declared(edges: Table, vertices: Table) -> None:
+def _require_declared(listing: Listing) -> None:
+    edges, vertices = listing.edges, listing.vertices
+    assert vertices is not None
     for end in (0, 1):
         unknown = positions_in(edges.column(end), vertices.column(0)) < 0
         if unknown.any():

@@ -13,10 +13,11 @@ import numpy as np
 import pyarrow as pa
 
 from gminer.errors import InputError
-from gminer.graph.listing import Listing, with_column
+from gminer.graph.listing import Listing
 from gminer.tables import Table
 from gminer.tables.arrays import numerals, positions_in, take, texts
-from gminer.tables.lines import Source, is_file, open_source, plain_name
+from gminer.tables.lines import Source, is_file, open_source
+from gminer.tables.packing import plain_name
 
 
 class Key(msgspec.Struct, omit_defaults=True):
@@ -27,6 +28,8 @@ class Key(msgspec.Struct, omit_defaults=True):
     ids: list[str] | None = None  # in the order of the v lines
     vertex_labels: list[str] | None = None
     edge_labels: list[str] | None = None
+    graph_ids: list[str] | None = None
+    classes: list[str] | None = None
 
 
 def key_path(path: Path) -> Path:
@@ -55,14 +58,16 @@ def _translated(listing: Listing, key: Key) -> Listing:
     assert vertices is not None
     if key.ids is not None:
         written, ids = vertices.column(0), take(texts(key.ids), np.arange(len(vertices)))
-        vertices = with_column(vertices, 0, ids)
+        vertices = vertices.with_column(0, ids)
         for end in (0, 1):
-            edges = with_column(edges, end, take(ids, positions_in(edges.column(end), written)))
+            edges = edges.with_column(end, take(ids, positions_in(edges.column(end), written)))
     return replace(
         listing,
         vertices=_with_labels(vertices, 1, key.vertex_labels),
         edges=_with_labels(edges, 2, key.edge_labels),
         directed=key.directed,
+        part_ids=tuple(key.graph_ids or listing.part_ids),
+        classes=tuple(key.classes or ()),
         notes=(),
     )
 
@@ -71,4 +76,4 @@ def _with_labels(table: Table, position: int, labels: list[str] | None) -> Table
     if labels is None:
         return table
     codes = positions_in(table.column(position), numerals(np.arange(len(labels))))
-    return with_column(table, position, take(texts(labels), codes))
+    return table.with_column(position, take(texts(labels), codes))

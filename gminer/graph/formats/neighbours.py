@@ -4,11 +4,15 @@ import pyarrow.compute as pc
 
 from gminer.config.graph import GraphOptions
 from gminer.graph.listing import Listing
+from gminer.graph.vocabulary import END_PAIRS
 from gminer.tables.arrays import blank, matches, take, to_arrow
 from gminer.tables.delimiter import named_delimiter
 from gminer.tables.fields import BLANKS, Rows, comment_lines, comment_marks, read_words
+from gminer.tables.header import name_words
 from gminer.tables.lines import Source
 from gminer.tables.model import table_of
+
+_KIND_NAMES = ("interaction_type", "interaction type", "metaedge")
 
 
 def read_sif(source: Source, options: GraphOptions) -> Listing:
@@ -25,7 +29,12 @@ def read_sif(source: Source, options: GraphOptions) -> Listing:
         ~blank(rows.column(1)) & blank(rows.column(2)),
         "the interaction has no target. Write: SOURCE TYPE TARGET",
     )
-    return _listing(rows, has_label=True)
+    has_header = options.header
+    if has_header is None and len(rows) and rows.widths[0] == 3:
+        start, _, end = ((name_words(name) or [""])[0] for name in rows.row(0))
+        has_header = (start, end) in END_PAIRS or rows.row(0)[1].lower() in _KIND_NAMES
+    listing = _listing(rows.pick(slice(1 if has_header else 0, None)), has_label=True)
+    return listing.noting(*["The first line was read as a header."] * bool(has_header))
 
 
 def read_adjacency_lists(source: Source, options: GraphOptions) -> Listing:
@@ -59,4 +68,5 @@ def _listing(rows: Rows, has_label: bool) -> Listing:
         table_of(rows.origin, columns, rows.lines[owners]),
         vertices=table_of(rows.origin, {"id": vertices}, rows.lines),
         edge_label=2 if has_label else None,
+        is_open=True,
     )

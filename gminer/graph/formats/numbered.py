@@ -1,9 +1,10 @@
-"""Matrix Market and DIMACS: a line of sizes, then edges between vertices numbered from 1."""
+"""Matrix Market, DIMACS and METIS: a line of sizes, then edges between vertices numbered from 1."""
 
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from gminer.config.graph import GraphOptions
 from gminer.errors import InputError
@@ -15,11 +16,12 @@ from gminer.graph.listing import (
     vertex_numbers,
     with_directions,
 )
+from gminer.graph.scopes import with_sides
 from gminer.tables import Table
-from gminer.tables.arrays import among, joined, numerals, take_or_blank
-from gminer.tables.fields import Rows, read_words
+from gminer.tables.arrays import among, joined, numerals, take, take_or_blank
+from gminer.tables.fields import Rows, comment_lines, read_words
 from gminer.tables.lines import Source
-from gminer.tables.model import table_of
+from gminer.tables.model import stacked, table_of
 
 
 def read_matrix_market(source: Source, options: GraphOptions) -> Listing:
@@ -35,14 +37,26 @@ def read_matrix_market(source: Source, options: GraphOptions) -> Listing:
     _check_count(rows, 0, declared_count(rows, 0, 2), [len(entries)])
     edges = _edges(entries, (n_rows, n_columns), "value")
     vertices = numbered_vertices(source.origin, n_rows, rows.lines[0])
+    if options.bipartite and b"general" in banner:
+        members = [numerals(np.arange(1, count + 1)) for count in (n_rows, n_columns)]
+        return with_sides(Listing(edges), ("row", "column"), (members[0], members[1]))
     if n_rows != n_columns:
         return _rows_and_columns(edges, n_rows, n_columns, rows.lines[0])
+    if b"skew" in banner and options.directed and len(edges.names) > 2:
+        return Listing(stacked([edges, _negated(edges)], ("source", "target")), vertices=vertices)
     if b"general" in banner:
         note = "The matrix is general, so each entry is an arc. Give --undirected to ignore that."
         notes = (note,) if options.directed is None else ()
         return Listing(edges, vertices=vertices, directed=True, notes=notes)
     # A symmetric matrix stores one triangle for both.
     return Listing(edges, vertices=vertices, two_way=np.ones(len(edges), bool) if banner else None)
+
+
+def _negated(edges: Table) -> Table:
+    """Return the other triangle of a skew-symmetric matrix."""
+    values = pc.replace_substring_regex(joined("-", edges.column(2)), r"^--|^(-)\+", r"\1")
+    columns = {"source": edges.column(1), "target": edges.column(0), "value": values}
+    return table_of(edges.origin, columns, edges.lines)
 
 
 def _rows_and_columns(edges: Table, n_rows: int, n_columns: int, line: int) -> Listing:
@@ -87,6 +101,35 @@ def read_dimacs(source: Source, options: GraphOptions) -> Listing:
         vertices = table_of(source.origin, columns, vertices.lines)
     listing = Listing(_edges(fields.pick(is_edge), (count, count), "weight"), vertices=vertices)
     return with_directions(listing, among(letters, "a")[is_edge])
+
+
+def read_metis(source: Source, options: GraphOptions) -> Listing:
+    """Line i after the sizes lists the neighbours of vertex i, so empty lines count."""
+    rows = read_words(source, "%")
+    if not len(rows):
+        raise InputError(f"{source.origin}: the line of sizes is missing. Get the whole file.")
+    count, n_edges = declared_count(rows, 0, 0, MAX_DECLARED_VERTICES), declared_count(rows, 0, 1)
+    flags = "".join(rows.row(0)[2:3]).zfill(3)
+    n_weights = declared_count(rows, 0, 3, 100) if rows.widths[0] > 3 else 1
+    n_leading = (flags[0] == "1") + (flags[1] == "1") * n_weights
+    body, places = rows.pick(slice(1, None)), np.cumsum(~comment_lines(source, "%"))
+    numbers = places[body.lines - 1] - places[rows.lines[0] - 1]
+    body.refuse(numbers > count, f"the file declares only {count:,} vertices. Check --format.")
+    owners, cells = body.tails(n_leading)
+    step = 2 if flags[2] == "1" else 1
+    body.refuse((body.widths - n_leading) % step > 0, "a neighbour lacks its weight. Mend it.")
+    at = np.arange(0, len(owners), step)
+    columns = {"source": numerals(numbers[owners[at]]), "target": take(cells, at)}
+    weights = {"weight": take(cells, at + 1)} if step == 2 else {}
+    edges = table_of(source.origin, columns | weights, body.lines[owners[at]])
+    targets = vertex_numbers(edges, 1, count)
+    _check_count(rows, 0, n_edges, [len(edges) // 2 if len(edges) % 2 == 0 else len(edges) / 2])
+    edges = edges.with_column(1, numerals(targets))
+    listed = np.full(count, -1)
+    listed[numbers - 1] = np.arange(len(body))
+    values = {f"weight{i + 1}": take_or_blank(body.column(i), listed) for i in range(n_leading)}
+    ids = {"id": numerals(np.arange(1, count + 1))}
+    return Listing(edges, vertices=table_of(source.origin, ids | values, np.zeros(count, int)))
 
 
 def _edges(rows: Rows, counts: tuple[int, int], third: str) -> Table:

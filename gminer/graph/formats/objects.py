@@ -1,4 +1,4 @@
-"""igraph and NetworkX graphs, Arrow tables and data frames. None of their modules is imported."""
+"""Graphs, tables and matrices in Python. None of their libraries is imported."""
 
 import sys
 from collections.abc import Mapping
@@ -10,26 +10,43 @@ import pyarrow as pa
 
 from gminer.config.graph import GraphOptions
 from gminer.errors import InputError
-from gminer.graph.formats.edgelist import edge_listing
+from gminer.graph.formats.edgelist import table_listing
+from gminer.graph.formats.matrix import Entries, entries_listing
 from gminer.graph.formats.records import Records, require_distinct
 from gminer.graph.listing import Listing
+from gminer.graph.scopes import with_parts
 from gminer.tables import Table
-from gminer.tables.arrays import as_text, numerals, take, texts
-from gminer.tables.typed import is_table, table_from_object
+from gminer.tables.arrays import as_text, numerals, take, texts, to_arrow
+from gminer.tables.model import stacked
+from gminer.tables.typed import as_texts, is_table, table_from_object, table_from_rows
 
 
 def read_object(value: Any, options: GraphOptions) -> Listing:
+    if _is_a(value, "networkx", "Graph"):
+        return _checked(_from_networkx(value))
+    if _is_a(value, "igraph", "Graph"):
+        return _checked(_from_igraph(value))
+    if _is_matrix(value, options):
+        return _from_matrix(value, options)
     if is_table(value) and not isinstance(value, Mapping):
-        return edge_listing(table_from_object(value), options)
-    if _is_graph_of("networkx", value):
-        listing = _from_networkx(value)
-    elif _is_graph_of("igraph", value):
-        listing = _from_igraph(value)
-    else:
-        raise InputError(
-            f"A {type(value).__name__} is no graph. Give a path, an igraph or NetworkX graph, "
-            "an Arrow table or a data frame."
-        )
+        return table_listing(table_from_object(value), options)
+    if isinstance(value, np.ndarray) and value.ndim == 2:
+        return table_listing(table_from_object(dict(enumerate(value.T))), options)
+    if isinstance(value, list | tuple) and value:
+        if all(isinstance(item, list | tuple | dict) for item in value):
+            return table_listing(table_from_rows(value), options)
+        return _many([read_object(item, options) for item in value])
+    raise InputError(
+        f"A {type(value).__name__} is no graph. Give a path, an igraph or NetworkX graph, "
+        "a table, a matrix, or a list of graphs."
+    )
+
+
+def _is_a(value: object, library: str, kind: str) -> bool:
+    return library in sys.modules and isinstance(value, getattr(sys.modules[library], kind))
+
+
+def _checked(listing: Listing) -> Listing:
     assert listing.vertices is not None
     require_distinct(listing.vertices, "Ids are compared as text: rename one of them.")
     # An undirected object keeps no order of ends, so --directed can only mean both ways.
@@ -38,8 +55,63 @@ def read_object(value: Any, options: GraphOptions) -> Listing:
     )
 
 
-def _is_graph_of(library: str, value: object) -> bool:
-    return library in sys.modules and isinstance(value, sys.modules[library].Graph)
+def _is_matrix(value: Any, options: GraphOptions) -> bool:
+    """An array of two or three columns may be a table of edges, unless it is square."""
+    if _is_a(value, "scipy.sparse", "spmatrix") or _is_a(value, "scipy.sparse", "sparray"):
+        return True
+    is_frame = _is_a(value, "pandas", "DataFrame")
+    if not is_frame and not (isinstance(value, np.ndarray) and value.ndim == 2):
+        return False
+    kinds = {kind.kind for kind in (value.dtypes if is_frame else [value.dtype])}
+    if options.format or options.source or not kinds <= set("biuf"):
+        return options.format == "matrix" and kinds <= set("biuf")
+    if is_frame:  # 0, 1, 2 on both axes is also what a small table of edges has
+        return value.index.equals(value.columns) and (
+            len(value) > 3 or value.index.dtype.kind != "i"
+        )
+    is_binary = value.dtype == bool or (value.shape[1] > 2 and np.isin(value, (0, 1)).all())
+    return bool(value.shape[0] == value.shape[1] or is_binary or min(value.shape) > 4)
+
+
+def _from_matrix(matrix: Any, options: GraphOptions) -> Listing:
+    names: Any = None, None
+    if hasattr(matrix, "tocoo"):
+        sparse = matrix.tocoo(copy=True)
+        sparse.sum_duplicates()
+        rows, columns, values = sparse.row, sparse.col, sparse.data
+    else:
+        if hasattr(matrix, "columns"):
+            names = [texts(map(as_text, axis)) for axis in (matrix.index, matrix.columns)]
+            matrix = matrix.astype(float)
+        rows, columns = np.nonzero(np.asarray(matrix))
+        values = np.asarray(matrix)[rows, columns]
+    kept = (values != 0) & (values == values)  # stored zeros and NaN are no edges
+    cells = as_texts(
+        to_arrow(values[kept].astype(np.uint8 if values.dtype == bool else values.dtype))
+    )
+    entries = Entries(rows[kept], columns[kept], cells, rows[kept])
+    return entries_listing("the matrix", matrix.shape, entries, options, names)
+
+
+def _many(listings: list[Listing]) -> Listing:
+    """Join graphs as the parts of one. Each is called by its place in the list."""
+    if any(each.vertices is None or each.ends != (0, 1) or each.part_ids for each in listings):
+        raise InputError("A list holds graphs or matrices. Join tables, and give graph_column.")
+    vertices, edges = (
+        [each.vertices for each in listings if each.vertices is not None],
+        [each.edges for each in listings],
+    )
+    graphs = np.arange(len(listings), dtype=np.int32)
+    of_vertices, of_edges = (np.repeat(graphs, list(map(len, each))) for each in (vertices, edges))
+    listing = Listing(
+        stacked(edges, ("source", "target")),
+        vertices=stacked(vertices, ("id",)),
+        vertex_label=listings[0].vertex_label,
+        two_way=np.ones(len(of_edges), bool),
+    )
+    if (is_directed := np.array([each.directed for each in listings])).any():
+        listing = replace(listing, directed=True, two_way=~is_directed[of_edges])
+    return with_parts(listing, numerals(graphs), of_vertices, of_edges)
 
 
 def _from_networkx(graph: Any) -> Listing:

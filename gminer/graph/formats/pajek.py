@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from gminer.config.graph import GraphOptions
 from gminer.errors import InputError
+from gminer.graph.formats.matrix import NO_EDGE
 from gminer.graph.listing import (
     MAX_DECLARED_VERTICES,
     Listing,
@@ -20,15 +22,17 @@ from gminer.tables.arrays import among, matches, numerals, repeated, take, take_
 from gminer.tables.delimiter import NUMBER
 from gminer.tables.fields import Rows, read_words
 from gminer.tables.lines import Source
-from gminer.tables.model import table_of, table_of_records
+from gminer.tables.model import stacked, table_of, table_of_records
 
 _SHAPES = ("ellipse", "box", "diamond", "triangle", "cross", "empty", "house", "man", "woman")
 _EDGE_SECTIONS = ("*arcs", "*edges", "*arcslist", "*edgeslist", "*matrix")
+_BESIDES = {"*partition", "*vector", "*permutation", "*cluster", "*hierarchy"}
+Section = tuple[str, int, Rows]
 
 
 def read_pajek(source: Source, options: GraphOptions) -> Listing:
     rows = read_words(source, "%")
-    sections = _sections(rows)
+    sections, notes = _network(_sections(rows))
     if not sections or sections[0][0] != "*vertices":
         raise InputError(f"{source.origin}: a Pajek file starts with *Vertices. Check --format.")
     _, title, body = sections[0]
@@ -52,9 +56,18 @@ def read_pajek(source: Source, options: GraphOptions) -> Listing:
         vertices=replace(vertices, column=lambda i: vertices.column(i) if i else ids),
         directed=[kind for kind, _, _ in sections[1:]] == ["*arcs"],
         aliases=numbers,
+        notes=notes,
         names=None if by_name or among(names, [""]).all() else names,
     )
     return with_directions(listing, np.concatenate(is_arc))
+
+
+def _network(sections: list[Section]) -> tuple[list[Section], tuple[str, ...]]:
+    """Leave out the partitions and vectors of a project, each with its own *Vertices."""
+    kinds = ["", *(kind for kind, _, _ in sections)]
+    kept = [each for at, each in enumerate(sections) if not {*kinds[at : at + 2]} & _BESIDES]
+    note = "The project's partitions and vectors are unused. Save one as .clu, for --labels."
+    return kept, (note,) * (len(kept) < len(sections))
 
 
 def is_partition(source: Source) -> bool:
@@ -78,7 +91,7 @@ def read_partition(source: Source) -> Table:
     return table_of(source.origin, columns, body.lines)
 
 
-def _sections(rows: Rows) -> list[tuple[str, int, Rows]]:
+def _sections(rows: Rows) -> list[Section]:
     """Return each section's keyword, the row of that, and the rows below it."""
     titles = np.flatnonzero(matches(rows.column(0), r"^\*")).tolist()
     if titles and titles[0] > 0:
@@ -128,7 +141,7 @@ def _edges(kind: str, title: list[str], body: Rows, count: int, first_mode: int)
             f"the matrix must have {n_rows:,} rows of {n_columns:,} numbers. Mend it.",
         )
         owners, cells = body.tails(0)
-        found = np.flatnonzero(~matches(cells, r"^-?0*\.?0*$"))
+        found = np.flatnonzero(~matches(cells, NO_EDGE))
         owners = owners[found]
         columns = {
             "source": numerals(owners + 1),
@@ -137,7 +150,9 @@ def _edges(kind: str, title: list[str], body: Rows, count: int, first_mode: int)
         }
     elif kind.endswith("list"):
         owners, targets = body.tails(1)
-        columns = {"source": take(body.column(0), owners), "target": targets}
+        columns = {"source": take(body.column(0), owners), "target": pc.ascii_ltrim(targets, "-")}
+        if (is_negative := matches(targets, "^-")).any():  # the sign is that of the edge's value
+            columns["weight"] = numerals(np.where(is_negative, -1, 1))
     else:
         body.refuse(body.widths < 2, "an edge needs two vertices. Mend the line.")
         owners, extras = np.arange(len(body)), _parameters(body, 2)
@@ -152,17 +167,8 @@ def _edges(kind: str, title: list[str], body: Rows, count: int, first_mode: int)
 
 
 def _stacked(origin: str, pieces: list[Table], ids: pa.Array, count: int) -> Table:
-    names = dict.fromkeys(["source", "target", *(name for piece in pieces for name in piece.names)])
-    columns = {}
-    for name in names:
-        parts = [repeated("", 0)]
-        for piece in pieces:
-            if name not in piece.names:
-                parts.append(repeated("", len(piece)))
-            elif name in ("source", "target"):
-                parts.append(take(ids, vertex_numbers(piece, piece.names.index(name), count) - 1))
-            else:
-                parts.append(piece.column(piece.names.index(name)))
-        columns[name] = pa.concat_arrays(parts)
-    lines = np.concatenate([np.zeros(0, int), *(piece.lines for piece in pieces)])
-    return table_of(origin, columns, lines)
+    none = table_of(origin, dict.fromkeys(("source", "target"), ids[:0]), np.zeros(0, int))
+    edges = stacked([none, *pieces], ("source", "target"))
+    for end in (0, 1):
+        edges = edges.with_column(end, take(ids, vertex_numbers(edges, end, count) - 1))
+    return edges

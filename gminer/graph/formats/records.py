@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from gminer.graph.listing import Listing, are_distinct, with_column
+from gminer.graph.listing import Listing, are_distinct
 from gminer.tables import Table
 from gminer.tables.arrays import positions_in, take
 from gminer.tables.model import table_of_records
@@ -55,8 +55,8 @@ def named_by(listing: Listing, attributes: tuple[str, ...], as_ids: bool) -> Lis
     if not as_ids or any((end < 0).any() for end in ends):
         return listing if names.equals(serials) else replace(listing, aliases=names, names=names)
     for position, end in enumerate(ends):
-        edges = with_column(edges, position, take(names, end))
+        edges = edges.with_column(position, take(names, end))
     renamed = replace(
-        listing, edges=edges, vertices=with_column(vertices, 0, names), aliases=serials
+        listing, edges=edges, vertices=vertices.with_column(0, names), aliases=serials
     )
     return renamed.noting(f"Vertices go by their attribute {present[0]}.")
