@@ -13,7 +13,8 @@ import gminer
 from gminer.cli import exit_status
 from gminer.datasets.catalogue import File, catalogue
 from gminer.datasets.get import get_dataset
-from gminer.tables.lines import PACKED_SUFFIXES, writing
+from gminer.tables.lines import PACKED_SUFFIXES
+from gminer.tables.packing import writing
 
 EDGES = b"0 1 1\n1 2 3\n2 0 3\n"
 SOCIAL = "10 1 11 12 99\n11 3 10 98\n12 1\n13 2 97 96\n11 3 10 98\n"
