@@ -53,9 +53,9 @@ def describe_estimates(results: Sequence[Estimate], stated_variance: float | Non
     if first.naive_low is not None:
         naive = style.interval(first.naive_low, first.naive_high)
         lines.append(f"Taking the rows as independent would give the plain mean {naive}.")
-    if first.clustered_low is None:
+    if first.clustered_low is None and first.rows > 1:
         lines.append(f"There is no clustered interval, since one object is in every row. {FIX_IT}")
-    elif not first.clustered_standard_error:
+    elif first.clustered_standard_error == 0:
         lines.append("All values are equal, so the sample can't show how much they may vary.")
     return [*lines, *_describe_groups(results, style)]
 
