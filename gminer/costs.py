@@ -45,9 +45,11 @@ def array_pass(entries: int) -> int:
 # The LP
 
 
+LOOKS_OF_A_STEP = 8  # in the first-order pass, which reads entries in order and prices in the cache
+
+
 def ascent(looks: int) -> int:
-    """A look is at one entry of a column, whose price is in the cache."""
-    return 5 * CALL + looks
+    return 3 * CALL + looks // LOOKS_OF_A_STEP
 
 
 def cbc_model(columns: int) -> int:

@@ -7,12 +7,11 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from gminer.lp.columns import Columns
-from gminer.lp.kernels.ascent import column_costs
+from gminer.lp.kernels.ascent import IDLE_COST, column_costs
 from gminer.lp.packing import Solution, solutions
 from gminer.matching.matcher import Matcher
 from gminer.measures.bounds import Bounds, Goal, Packing
 
-IDLE_COST = 1.1  # a column without weight that costs this much is dropped
 IMAGES_ALWAYS_AFFORDABLE = 50_000
 
 Done = Callable[[Bounds], bool]

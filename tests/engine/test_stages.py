@@ -178,11 +178,11 @@ def test_the_lp_takes_columns_of_any_length_and_cbc_finishes_a_stalled_pass(monk
     start = np.cumsum([0, *map(len, sets), 0])
     columns = Columns(start, np.concatenate(sets).astype(np.int32), 60)
     if stalls:
-        converge, first = packing.ascent.converge, iter([1])
+        converge = packing.ascent.converge
 
-        def stalling(columns, point, best, turns, *goal):
-            converge(columns, point, best, (0, next(first, 0)), *goal)
-            return turns[1], 10**5
+        def stalling(columns, point, best, bounds, target, turn, most_looks):
+            bounds = bounds if turn else converge(columns, point, best, bounds, target, 0, 0)[:2]
+            return *bounds, 1, 10**6
 
         monkeypatch.setattr(packing.ascent, "converge", stalling)
     solution = packing.solve_packing(columns, 1e-7, Meter())

@@ -1,18 +1,24 @@
-"""The first-order pass: coordinate ascent on the augmented Lagrangian of the packing LP."""
+"""The first-order pass: coordinate ascent on the augmented Lagrangian of the packing LP.
+
+Few columns have weight in an optimum, so it sifts them. A turn ascends on a working set, and then
+makes its prices cover all the columns. Those that were too cheap join the set, and idle ones leave.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from gminer.compiled import brief, inner, kernel
+from gminer.compiled import brief, inner, kernel, signed, unsigned
 from gminer.lp.columns import Columns
-from gminer.lp.kernels.proof import cost, make_cover, make_feasible, spread
+from gminer.lp.kernels.proof import cost, make_cover, make_feasible, span, spread
 
 ROUNDING = 1e-12  # no gap is expected to close further
-PENALTY = 1.0
-PRICE_STEP = 1.3
-IDLE_COST = 1.05  # a column without weight that costs this much sits a turn out
-STEPS_OF_A_VISIT = 2
+PENALTY = 0.5
+PRICE_STEP = 1.1
+IDLE_COST = 1.1  # of a column without weight
+WORTH_JOINING = 0.01  # a column's shortfall, as a share of the gap
+FIRST_ROUNDS, MORE_ROUNDS, MOST_ROUNDS = 6, 2, 100  # of a turn
+LOOKS_OF_A_ROUND, LOOKS_OF_A_PROOF = 5, 12  # at each entry of the working set
 
 
 class Point(NamedTuple):
@@ -20,86 +26,98 @@ class Point(NamedTuple):
     prices: np.ndarray  # (resources,)
 
 
-class Best(NamedTuple):
-    """The best packing and the best cover that have been proved."""
+class Target(NamedTuple):
+    """To show that the optimum is below `threshold`, or is not and is known to within `gap`."""
 
+    gap: float
+    threshold: float
+    polish: bool  # then take half as many turns again, which about doubles the digits
+
+
+class WorkingSet(NamedTuple):
+    members: np.ndarray  # (columns,) in random order: neighbours in a listing are too much alike
+    is_member: np.ndarray  # (columns,)
+    cheap: np.ndarray  # (columns,) those that are to join
+    start: np.ndarray  # the members' entries are copied, so that they lie together
+    entries: np.ndarray
     weights: np.ndarray
-    prices: np.ndarray
-    sums: np.ndarray  # (2,) the lower and the upper bound
+    proved: np.ndarray  # (columns,) the weights, made feasible
 
 
 @kernel
 def converge(
-    columns: Columns, point: Point, best: Best, turns: tuple[int, int], gap: float, threshold: float
-) -> tuple[int, int]:
-    """Take ever longer turns until `best` is good enough. Return the next turn, and the steps."""
-    steps = 0
-    for turn in range(*turns):
-        visits = ascend(columns, point.weights, point.prices, min(3 + turn, 30))
-        steps += STEPS_OF_A_VISIT * visits + 3 * len(point.weights) + 300
-        offer(columns, point.weights.copy(), point.prices.copy(), best)
-        if is_enough(best.sums, gap, threshold):
-            return turn + 1, steps
-    return turns[1], steps
+    columns: Columns,
+    point: Point,
+    best: Point,
+    bounds: tuple[float, float],
+    target: Target,
+    turn: int,
+    most_looks: int,
+) -> tuple[float, float, int, int]:
+    """Move `point` until the target is met, or the looks run out after at least one turn.
 
-
-@kernel
-def offer(columns: Columns, weights: np.ndarray, prices: np.ndarray, best: Best) -> None:
-    """Make proof of any weights and prices, in place, and keep what is better than `best`."""
-    lower, upper = make_feasible(columns, weights), make_cover(columns, prices)
-    if lower >= best.sums[0]:
-        best.sums[0] = lower
-        _copy(weights, best.weights)
-    if upper <= best.sums[1]:
-        best.sums[1] = upper
-        _copy(prices, best.prices)
+    `best` is the packing and the cover that prove `bounds`, and is kept so. Return the new bounds,
+    the next turn and the looks.
+    """
+    lower, upper = bounds
+    columns, resources = _compact(columns)
+    n, m = len(point.weights), len(resources)
+    work = WorkingSet(
+        np.empty(n, np.int64),
+        np.zeros(n, np.int32),
+        np.empty(n, np.int64),
+        np.zeros(n + 1, np.int64),
+        np.empty(len(columns.entries), np.int32),
+        np.empty(n),
+        np.empty(n),
+    )
+    prices, cover, pressure = np.empty(m), np.empty(m), np.empty(m)
+    for resource in range(m):
+        prices[resource] = cover[resource] = point.prices[resources[resource]]
+    size, looks, gap, last_turn = 0, 0, target.gap, -1
+    for column in range(n):
+        if point.weights[column] > 0:
+            size = _join(work, size, column)
+    while True:
+        shortfall = WORTH_JOINING * (1 - lower / upper) if turn else 0.0
+        total, n_cheap = make_cover(columns, cover, work.cheap, shortfall)
+        if total <= upper:
+            upper = total
+            for resource in range(m):
+                best.prices[resources[resource]] = cover[resource]
+        if target.polish and last_turn < 0 and is_enough(lower, upper, gap, target.threshold):
+            gap, last_turn = 0.0, turn + turn // 2 + 2
+        is_late = looks > most_looks and last_turn < 0
+        if is_enough(lower, upper, gap, target.threshold) or turn == last_turn or is_late:
+            break
+        for at in range(n_cheap):
+            size = _join(work, size, work.cheap[at])
+        _gather(columns, point.weights, work, size)
+        part = Columns(work.start[: size + 1], work.entries, m)
+        rounds = min(FIRST_ROUNDS + MORE_ROUNDS * turn, MOST_ROUNDS)
+        _ascend(part, work.weights[:size], prices, pressure, rounds)
+        for at in range(size):
+            point.weights[work.members[at]] = work.proved[at] = work.weights[at]
+        total = make_feasible(part, work.proved[:size])
+        if total >= lower:
+            lower = total
+            _expand(work, size, best.weights)
+        looks += (LOOKS_OF_A_ROUND * rounds + LOOKS_OF_A_PROOF) * work.start[size]
+        looks += (rounds + LOOKS_OF_A_PROOF) * m // 2 + len(columns.entries) + n
+        size = _drop_idle(part, prices, work)
+        for resource in range(m):
+            point.prices[resources[resource]] = cover[resource] = prices[resource]
+        make_cover(part, cover, work.cheap, 1.0)  # so that only other columns are found cheap
+        turn += 1
+    return lower, upper, turn, looks + 4 * len(columns.entries)
 
 
 @brief
-def is_enough(sums: np.ndarray, gap: float, threshold: float) -> bool:
-    """Whether the optimum is below `threshold`, or not below it and known to within `gap`."""
-    spread = sums[1] - sums[0]
-    if sums[1] < threshold or spread <= ROUNDING * sums[0]:
+def is_enough(lower: float, upper: float, gap: float, threshold: float) -> bool:
+    width = upper - lower
+    if upper < threshold or width <= ROUNDING * lower:
         return True
-    return sums[0] >= threshold and spread <= gap * sums[0]
-
-
-@inner
-def _copy(values: np.ndarray, into: np.ndarray) -> None:
-    for at in range(len(values)):
-        into[at] = values[at]
-
-
-@kernel
-def scatter(columns: Columns) -> tuple[Columns, np.ndarray, np.ndarray]:
-    """Return the columns in a fixed pseudo-random order, with the resources in use numbered from 0.
-
-    With them come each new column's and each new resource's old number. Neighbours in a listing
-    share most of their resources, and in that order the ascent is several times slower.
-    """
-    order = np.empty(len(columns.start) - 1, np.int64)
-    state = 0
-    for at in range(len(order)):
-        state = (state * 1664525 + 1013904223) & 0xFFFFFFFF
-        other = state * (at + 1) >> 32
-        order[at] = order[other]
-        order[other] = at
-    number = np.zeros(columns.n_resources, np.int32)
-    start = np.zeros(len(order) + 1, np.int64)
-    entries = np.empty(len(columns.entries), np.int32)
-    resources = np.empty(min(columns.n_resources, len(entries)), np.int64)
-    used = filled = 0
-    for at, column in enumerate(order):
-        for entry in range(columns.start[column], columns.start[column + 1]):
-            resource = columns.entries[entry]
-            if number[resource] == 0:
-                resources[used] = resource
-                used += 1
-                number[resource] = used
-            entries[filled] = number[resource] - 1
-            filled += 1
-        start[at + 1] = filled
-    return Columns(start, entries, used), order, resources[:used]
+    return lower >= threshold and width <= gap * lower
 
 
 @kernel
@@ -112,34 +130,91 @@ def column_costs(columns: Columns, prices: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def ascend(columns: Columns, weights: np.ndarray, prices: np.ndarray, rounds: int) -> int:
-    """Improve `weights` and `prices` in place, and return the number of columns visited.
+def _compact(columns: Columns) -> tuple[Columns, np.ndarray]:
+    """Number the resources in use from 0. Return the columns, and each one's old number."""
+    number = np.zeros(columns.n_resources, np.int32)
+    entries = np.empty(len(columns.entries), np.int32)
+    resources = np.empty(min(columns.n_resources, len(entries)), np.int64)
+    used = 0
+    for at in range(len(entries)):
+        resource = np.uint32(columns.entries[at])
+        if number[resource] == 0:
+            resources[used] = resource
+            used += 1
+            number[resource] = used
+        entries[at] = number[resource] - 1
+    return Columns(columns.start, entries, used), resources[:used]
+
+
+@inner
+def _join(work: WorkingSet, size: int, column: int) -> int:
+    """Put a column in a pseudo-random place among the members. Return how many they now are."""
+    if work.is_member[column]:
+        return size
+    mixed = (column + 1) * 0x2545F4914F6CDD1D
+    place = ((mixed ^ mixed >> 29) * 0x2545F4914F6CDD1D >> 32 & 0x7FFFFFFF) * (size + 1) >> 31
+    work.members[size] = work.members[place]
+    work.members[place], work.is_member[column] = column, 1
+    return size + 1
+
+
+@inner
+def _gather(columns: Columns, weights: np.ndarray, work: WorkingSet, size: int) -> None:
+    filled = 0
+    for at in range(size):
+        column = work.members[at]
+        for entry in range(*span(columns, column)):
+            work.entries[unsigned(filled)] = columns.entries[entry]
+            filled += 1
+        work.start[at + 1], work.weights[at] = filled, weights[column]
+
+
+@inner
+def _expand(work: WorkingSet, size: int, weights: np.ndarray) -> None:
+    for column in range(len(weights)):
+        weights[column] = 0.0
+    for at in range(size):
+        weights[work.members[at]] = work.proved[at]
+
+
+@inner
+def _drop_idle(part: Columns, prices: np.ndarray, work: WorkingSet) -> int:
+    size = 0
+    for at in range(len(part.start) - 1):
+        column = work.members[at]
+        stays = (work.weights[at] > 0) | (cost(part, at, prices) < IDLE_COST)
+        work.members[size], work.is_member[column] = column, stays
+        size += stays
+    return size
+
+
+@inner
+def _ascend(
+    columns: Columns, weights: np.ndarray, prices: np.ndarray, pressure: np.ndarray, rounds: int
+) -> None:
+    """Improve `weights` and `prices` in place. `pressure` is price + PENALTY · (load − 1).
 
     A round sweeps forwards and then backwards. Sweeps in one direction diverge where many columns
     share few resources, as in a clique.
     """
-    pressure = prices - PENALTY  # price + PENALTY · (load − 1)
-    for column in range(len(weights)):
-        if weights[column] > 0:
-            spread(columns, column, PENALTY * weights[column], pressure)
-    active = np.empty(len(weights), np.int64)
-    n_active = 0
-    for column in range(len(weights)):
-        active[n_active] = column
-        n_active += (weights[column] > 0) | (cost(columns, column, pressure) < IDLE_COST)
+    n = len(weights)
+    for resource in range(len(prices)):
+        pressure[resource] = prices[resource] - PENALTY
+    for column in range(n):
+        spread(columns, column, PENALTY * weights[column], pressure)
     for _ in range(rounds):
-        for at in range(2 * n_active):
-            _step(columns, active[min(at, 2 * n_active - 1 - at)], weights, pressure)
+        for at in range(2 * n):
+            _step(columns, min(at, 2 * n - 1 - at), weights, pressure)
         for resource in range(len(prices)):
             change = PRICE_STEP * (max(pressure[resource], 0.0) - prices[resource])
             pressure[resource] += change
             prices[resource] += change
-    return len(weights) + 2 * rounds * n_active
 
 
 @inner
 def _step(columns: Columns, column: int, weights: np.ndarray, pressure: np.ndarray) -> None:
-    length = max(1, columns.start[column + 1] - columns.start[column])
-    step = max((1 - cost(columns, column, pressure)) * (1 / (PENALTY * length)), -weights[column])
-    weights[column] += step
+    (begin, end), weight = span(columns, column), weights[unsigned(column)]
+    rate = 1 / (PENALTY * max(signed(end - begin), 1))
+    step = max((1 - cost(columns, column, pressure)) * rate, -weight)
+    weights[unsigned(column)] = weight + step
     spread(columns, column, PENALTY * step, pressure)

@@ -7,26 +7,32 @@ from gminer.lp.columns import Columns
 
 
 @inner
+def span(columns: Columns, column: int) -> tuple[int, int]:
+    """Where a column's entries begin and end."""
+    return unsigned(columns.start[unsigned(column)]), unsigned(columns.start[unsigned(column + 1)])
+
+
+@inner
 def cost(columns: Columns, column: int, prices: np.ndarray) -> float:
     """The sum of the positive prices of a column's resources."""
     total = 0.0
-    for at in range(columns.start[column], columns.start[column + 1]):
-        total += max(prices[np.uint32(columns.entries[unsigned(at)])], 0.0)
+    for at in range(*span(columns, column)):
+        total += max(prices[np.uint32(columns.entries[at])], 0.0)
     return total
 
 
 @inner
 def spread(columns: Columns, column: int, amount: float, totals: np.ndarray) -> None:
     """Add `amount` to the total of each of a column's resources."""
-    for at in range(columns.start[column], columns.start[column + 1]):
-        totals[np.uint32(columns.entries[unsigned(at)])] += amount
+    for at in range(*span(columns, column)):
+        totals[np.uint32(columns.entries[at])] += amount
 
 
 @inner
 def _peak(columns: Columns, column: int, loads: np.ndarray) -> float:
     peak = 0.0
-    for at in range(columns.start[column], columns.start[column + 1]):
-        peak = max(peak, loads[np.uint32(columns.entries[unsigned(at)])])
+    for at in range(*span(columns, column)):
+        peak = max(peak, loads[np.uint32(columns.entries[at])])
     return peak
 
 
@@ -56,18 +62,25 @@ def make_feasible(columns: Columns, weights: np.ndarray) -> float:
 
 
 @kernel
-def make_cover(columns: Columns, prices: np.ndarray) -> float:
-    """Raise `prices` until every column costs at least 1, and return their sum."""
+def make_cover(
+    columns: Columns, prices: np.ndarray, cheap: np.ndarray, notable: float
+) -> tuple[float, int]:
+    """Raise `prices` until every column costs at least 1, and return their sum.
+
+    The columns that were short by more than `notable` are noted in `cheap`, and counted.
+    """
     for resource in range(len(prices)):
         prices[resource] = min(prices[resource], 1.0) if prices[resource] > 0 else 0.0
-    total = 0.0
+    total, n_cheap = 0.0, 0
     for column in range(len(columns.start) - 1):
-        length = columns.start[column + 1] - columns.start[column]
         shortfall = 1 - cost(columns, column, prices)
-        if length == 0:
-            total += 1
-        elif shortfall > 0:
+        if shortfall > 0:
+            length = columns.start[column + 1] - columns.start[column]
             spread(columns, column, shortfall / length, prices)
+            total += length == 0
+            if shortfall > notable:
+                cheap[n_cheap] = column
+                n_cheap += 1
     for price in prices:
         total += price
-    return total
+    return total, n_cheap
