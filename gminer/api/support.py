@@ -130,6 +130,7 @@ class Request:
             is_overruled = self._graph is None or self.options.directed is not None
             if draft.arrows is None and draft.edges and not is_overruled:
                 draft.arrows = check(SupportOptions, draft.options).get("directed")
+            draft.drop_fillers(not graph.vertex_labels, not graph.edge_labels)
             pattern = draft.finish(graph.directed)
             self.warnings += [
                 text for text in label_warnings(pattern, graph) if text not in self.warnings

@@ -20,6 +20,7 @@ class Draft:
         self.source = ""  # the file and line, for messages
         self.file: Path | None = None
         self.measure: str | None = None  # if it is a result row
+        self.filler: Label = None  # a label that may stand for none in its format
 
     @classmethod
     def of(cls, pattern: Pattern) -> "Draft":
@@ -51,6 +52,13 @@ class Draft:
         self.edges.append((source, target, label))
         if len(self.edges) > MAX_EDGES:
             raise InputError(f"The pattern is over the limit of {MAX_EDGES:,} edges.")
+
+    def drop_fillers(self, on_vertices: bool, on_edges: bool) -> None:
+        """Take the filler off the vertices, or the edges, if it is their only label."""
+        if on_vertices and set(self.vertices.values()) == {self.filler}:
+            self.vertices = dict.fromkeys(self.vertices)
+        if on_edges and {label for _, _, label in self.edges} == {self.filler}:
+            self.edges = [(a, b, None) for a, b, _ in self.edges]
 
     def finish(self, directed: bool) -> Pattern:
         """Return the pattern for a graph that is `directed` or not."""

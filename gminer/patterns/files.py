@@ -121,6 +121,7 @@ def _from_lg(path: Path) -> list[Draft]:
     drafts = []
     for part in read_lg_parts(path):
         draft = Draft()
+        draft.filler = "0"  # other miners need a label, and write this where there is none
         draft.source, draft.arrows = f"{path}:{part.line}", part.directed or None
         with located(draft.source):
             for name, label in part.vertices:

@@ -23,7 +23,7 @@ from gminer.stats.minvar import Parts
 from gminer.stats.results import Estimate, Weights
 from gminer.stats.schemes import weigh
 from gminer.stats.source import Examples, read_examples
-from gminer.stats.values import read_values, refuse_any
+from gminer.stats.values import read_values
 from gminer.text import listed
 
 if TYPE_CHECKING:
@@ -130,11 +130,11 @@ def _checked_values(examples: Examples, settings: EstimateOptions) -> np.ndarray
         )
     if not settings.drop_missing:
         cure = "is a missing value. Fill it in, or leave such rows out with --drop-missing."
-        refuse_any(table, column, np.isnan(values), cure)
+        table.refuse(column, np.isnan(values), cure)
     if settings.range:
         low, high = settings.range
         cure = f"is outside --range {low:.15g} {high:.15g}. Correct the value or the range."
-        refuse_any(table, column, (values < low) | (values > high), cure)
+        table.refuse(column, (values < low) | (values > high), cure)
     return values
 
 

@@ -5,7 +5,6 @@ import pyarrow as pa
 
 from gminer.config.stats import LARGEST
 from gminer.stats.source import Examples
-from gminer.tables import Table
 from gminer.tables.numbers import read_numbers
 
 
@@ -19,6 +18,3 @@ def read_values(examples: Examples, column: int, decimal: str | None) -> np.ndar
         values = np.where(missing, np.nan, numbers)
     table.refuse(column, abs(values) > LARGEST, "is beyond 1e100. Use a larger unit.")
     return values
-
-
-refuse_any = Table.refuse

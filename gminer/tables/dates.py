@@ -9,7 +9,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gminer.tables.arrays import among, blank, matches, positions_in, text, texts, to_numpy
+from gminer.tables.arrays import (
+    among,
+    blank,
+    matches,
+    positions_in,
+    text,
+    texts,
+    to_arrow,
+    to_numpy,
+)
 from gminer.tables.model import Table
 from gminer.tables.spelling import is_missing
 
@@ -52,10 +61,12 @@ def read_dates(table: Table, column: int, order: str | None, lenient: bool = Fal
 
     `order` is dmy, mdy or ymd. Numbers of nine or ten digits are Unix times.
     """
-    cells = pc.ascii_lower(table.column(column))
-    missing = is_missing(cells)
+    cells = table.column(column)
+    if plain := _in_iso_form(cells):
+        return plain
+    cells, missing = pc.ascii_lower(cells), is_missing(cells)
     if not missing.all() and (matches(cells, _UNIX) | missing).all():
-        seconds = _filled(pc.extract_regex(cells, r"^(?P<all>\d+\.?\d*)").flatten()[0], "float64")
+        seconds = _filled(pc.if_else(to_arrow(missing), text(""), cells), "float64")
         clock = np.round(seconds * SECOND).astype(np.int64)
         return Dates(clock, np.zeros_like(clock), np.ones_like(clock), missing)
     if matches(cells[:1000], _PACKED).any():
@@ -72,6 +83,19 @@ def read_dates(table: Table, column: int, order: str | None, lenient: bool = Fal
     table.refuse(column, ~is_real, "is not a time of day. Mend it.")
     clock = clock + DAY * _days(table, column, parts, order, is_text)
     return Dates(clock, _offsets(table, column, parts, is_text), spans, is_text)
+
+
+def _in_iso_form(cells: pa.Array) -> Dates | None:
+    """Arrow reads the commonest form many times faster than the expression for all of them."""
+    lengths = to_numpy(pc.binary_length(cells))
+    if not matches(cells[:100], r"^\d{4}-").any():
+        return None
+    try:
+        times = pc.if_else(to_arrow(lengths > 0), cells, text("1970-01-01")).cast("timestamp[us]")
+    except pa.ArrowInvalid:
+        return None
+    spans = np.select([lengths <= n for n in (10, 13, 16, 19)], [DAY, HOUR, MINUTE, SECOND], 1)
+    return Dates(to_numpy(times.cast(pa.int64())), None, spans, lengths == 0)
 
 
 def _days(
