@@ -18,6 +18,7 @@ from gminer.matching.matcher import Matcher
 from gminer.matching.wildcards import Subgraphs
 from gminer.measures.bounds import Bounds, Goal
 from gminer.measures.registry import MEASURES, check, measure, names
+from gminer.mining.counts import Counting
 from gminer.mining.nulls import check_model
 from gminer.mining.occurrences import Occurrences
 from gminer.patterns.canonical import canonical, count_automorphisms, pattern_id
@@ -88,6 +89,7 @@ class Query:
         self.done = 0  # rows
         self.nulls = Progress()
         self.writing: Occurrences | None = None  # until its file is whole
+        self.counting: Counting[Support] = Counting()
         self._untested: list[Support] = []
         self._counted: dict[Pattern, tuple[int | None, int | None]] = {}
 
@@ -100,9 +102,8 @@ class Query:
 
     def __iter__(self) -> Iterator[Support]:
         with closing(Executor(self.index, self.options, self.deadline)) as executor:
-            for number, row in executor.map(self._measure, range(len(self.wanted)), int):
-                del self.so_far[number]
-                self.done += 1
+            measured = self._measured(executor)
+            for row in self.counting.rows(measured, executor) if self.options.count else measured:
                 if self.options.significance:
                     self._untested.append(row)  # q-values depend on all the rows
                 else:
@@ -120,7 +121,7 @@ class Query:
         so_far = self.so_far.copy()
         numbers = sorted(so_far) if begun_only else range(self.done, len(self.wanted))
         begun = [self._row(number, so_far.get(number, Bounds(0, math.inf))) for number in numbers]
-        return self._untested + begun
+        return self._untested + self.counting.waiting + begun
 
     def stream(
         self, found: Occurrences, deadline: float = math.inf
@@ -144,6 +145,12 @@ class Query:
         self.writing = None
         return found
 
+    def _measured(self, executor: Executor) -> Iterator[Support]:
+        for number, row in executor.map(self._measure, range(len(self.wanted)), int):
+            del self.so_far[number]
+            self.done += 1
+            yield row
+
     def _measure(self, context: Context, number: int) -> Support:
         pattern, name = self.wanted[number]
         options = msgspec.structs.replace(self.options, measure=name)
@@ -152,24 +159,24 @@ class Query:
         )
         for bounds in measure(matcher, options, Goal(0, options.precision)):
             self.so_far[number] = bounds
-        if pattern not in self._counted and (bounds.images is not None or options.count):
+        if pattern not in self._counted and bounds.images is not None:
             self._counted[pattern] = self._counts(matcher, bounds.images)
         met_limit = MEASURES[name].is_hard and options.precision == "exact"
-        counts = self._counted[pattern] if bounds.images is not None or options.count else ()
+        counts = self._counted[pattern] if bounds.images is not None else ()
         return self._row(number, bounds, *counts, undecided=met_limit and not bounds.stated()[2])
 
-    def _counts(self, matcher: Matcher, listed: int | None) -> tuple[int | None, int | None]:
-        """Return the images and the embeddings."""
+    def _counts(self, matcher: Matcher, listed: int) -> tuple[int | None, int | None]:
+        """Return the images and the embeddings, if wildcards make no more than τ of the listed."""
         subgraphs = Subgraphs(self.index, matcher.pattern)
         if subgraphs.as_listed or listed == 0:
-            images = maps = matcher.count() if listed is None else listed
-        elif subgraphs.countable or self.options.count:
+            images = maps = listed
+        elif subgraphs.countable:
             images = maps = 0
             for batch in matcher.passes():
                 for rows in subgraphs.rows(batch, matcher.meter):
                     maps += len(rows)
                     images += len(subgraphs.once_each(rows))
-                    if images > self.options.tau and not self.options.count:
+                    if images > self.options.tau:
                         return None, None
         else:
             return None, None

@@ -76,7 +76,7 @@ class Executor:
         self.memory: Memory | None = None
         self.reused = 0  # results that the memory had
         self.context = Context(index, options, Stop())
-        self.jobs = self._threads = options.jobs or _cores()
+        self.jobs = self._threads = threads_of(options)
         # Even one job gets a thread: Ctrl-C would have to wait for a kernel on the main one.
         self._pool = ThreadPoolExecutor(self.jobs, "gminer")
         self._running: set[Future] = set()
@@ -206,5 +206,7 @@ def run_batch(
     return results, time.perf_counter() - began
 
 
-def _cores() -> int:
+def threads_of(options: SearchOptions) -> int:
+    if options.jobs:
+        return options.jobs
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
