@@ -34,7 +34,6 @@ class SearchOptions(MeasureOptions, frozen=True, kw_only=True):
     time_limit: Annotated[
         str | None, about("Stop after this long, such as 90s, 10m or 1h30m.", "TIME")
     ] = None
-    count: Annotated[bool, about("Count all the images, however many there are.")] = False
     significance: Annotated[
         int | None,
         about("Test each pattern against N rewirings of the graph.", "N", ge=1, le=10**7),
@@ -170,6 +169,7 @@ class MineOptions(SearchOptions, frozen=True, kw_only=True):
 
 class SupportOptions(SearchOptions, frozen=True, kw_only=True):
     precision: Annotated[Precision, about(PRECISION_HELP)] = "exact"
+    count: Annotated[bool, about("Count all the images, however many there are.")] = False
     occurrences: Annotated[
         str | None, about("Write the images to a .csv or .parquet file.", "FILE", path="always")
     ] = None

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from functools import cache
-from itertools import islice
 
 from gminer.counting.blocks import Blocks
 from gminer.counting.columns import Counts, Owners, Question, Sum
@@ -75,8 +74,11 @@ class Chooser:
     def _has_few_quotients(self, shape: Shape, most: float) -> bool:
         if self.induced:
             most -= 2 ** len(open_pairs(shape))
-        every = partitions(shape, shape.size, self.conditions)
-        return most >= 1 and next(islice(every, int(most), None), None) is None
+        for so_far, _ in enumerate(partitions(shape, shape.size, self.conditions), 1):
+            self.meter.charge(0)
+            if so_far > most:
+                return False
+        return True
 
     def _induced(self, shape: Shape) -> Sums:
         signs: dict[Shape, int] = defaultdict(int)

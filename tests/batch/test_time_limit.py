@@ -24,12 +24,12 @@ def clique_file(tmp_path):
 
 
 def test_support_stops_inside_one_pattern_with_its_bounds(clique_file, capsys):
-    path = " -- ".join("abcdefghi")  # 10^17 images to count
+    path = " -- ".join("abcdefghijklmn")  # 10^26 images, and too many quotients
     assert gminer.support(clique_file, "a -- b -- c").support == 30  # which loads the kernels
     flags = "--count", "--json", "--time-limit", "1s"
     assert exit_status(["support", path, "--graph", clique_file, *flags]) == 3
     row = json.loads(capsys.readouterr().out)
-    assert row["support"] <= 10 <= row["upper"] and row["images"] is None
+    assert row["support"] <= 90 / 14 <= row["upper"] and row["images"] is None
 
 
 def test_mine_stops_with_status_3_and_an_incomplete_folder(clique_file, tmp_path, monkeypatch):

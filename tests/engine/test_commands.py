@@ -226,7 +226,7 @@ def test_a_closed_pipe_quietly_ends_a_run_that_saves_nothing(endless):
 
 def test_support_gives_its_bounds_at_the_time_limit(run):
     write_graph(barabasi(300, 20, labels=1), Path("g.lg"))
-    line = "support 'a -- b -- c -- d -- e -- f -- g -- h' --graph g.lg --json"
+    line = f"support '{' -- '.join('abcdefghijklmn')}' --graph g.lg --json"
     [row] = rows_of(run(line)[1])
     status, out, _ = run(f"{line} --count --time-limit 1s")
     [so_far] = rows_of(out)
