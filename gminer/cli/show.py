@@ -37,7 +37,6 @@ def show(
     from gminer.api.results import Result
     from gminer.report.digits import number
     from gminer.report.terminal import level_table, pattern_table
-    from gminer.store.description import null_model
 
     result = Result.read(folder)
     if pattern_id is not None:
@@ -50,7 +49,7 @@ def show(
     if as_json:
         lines = [json.dumps(row.to_dict()) for row in rows]
     else:
-        lines = [*pattern_table(rows, null_model(result.run["options"])), ""] if rows else []
+        lines = [*pattern_table(rows, result.run["options"]), ""] if rows else []
         lines += level_table(result.levels)
     if lines:
         click.echo("\n".join(lines))

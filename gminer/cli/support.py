@@ -79,14 +79,15 @@ def _status(query: "Query") -> str:
         return f"Writing the occurrences: {query.writing.rows:,} so far"
     if query.nulls.total:
         return str(query.nulls)
-    rows = query.unfinished()
+    if query.counting.patterns:
+        return f"Counting the images of {counted(query.counting.patterns, 'pattern')}"
+    rows = query.unfinished()[len(query.counting.waiting) :]
     if not rows:
         return "Matching"
     number = query.done // len(query.measures) + 1
     which = f"Pattern {number:,} of {len(query.patterns):,}: " if query.patterns[1:] else ""
     name = rows[0].measure if query.measures[1:] else "support"
-    counting = ", counting the images" if rows[0].exact else " so far"
-    return f"{which}{name} {support_text(rows[0])}{counting}"
+    return f"{which}{name} {support_text(rows[0])} so far"
 
 
 def _show(row: "Support", terminal: "Terminal", finished: bool) -> None:

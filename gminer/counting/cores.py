@@ -13,7 +13,7 @@ from gminer.counting.program import NOTHING, Core, Job, Step
 from gminer.counting.shapes import Shape
 from gminer.counting.threads import on_threads
 from gminer.matching.kernels.backtrack import Induced
-from gminer.matching.kernels.plan import Plan
+from gminer.matching.kernels.plan import Plan, plan_in_order
 from gminer.matching.matcher import Matcher
 from gminer.patterns.pattern import Pattern
 from gminer.work import Meter
@@ -86,18 +86,6 @@ def _search_plan(core: Core, channels: dict[Channel, int]) -> Plan:
     return plan_in_order(
         np.array(links, np.int64).reshape(-1, 3), np.array(core.lower), np.arange(shape.size)
     )
-
-
-def plan_in_order(links: np.ndarray, lower: np.ndarray, order: np.ndarray) -> Plan:
-    k = len(order)
-    plan = Plan(*np.zeros((len(Plan._fields), 2 * k + 4 + len(links)), np.int64))
-    plan = plan._replace(role=order)
-    plan.first_link[: k + 1] = np.searchsorted(links[:, 1], range(k + 1))
-    plan.link_depth[: len(links)], plan.link_key[: len(links)] = links[:, 0], links[:, 2]
-    for depth in range(k):
-        plan.above[depth] = lower[depth] & (1 << depth) - 1
-        plan.below[depth] = sum(1 << at for at in range(depth) if lower[at] >> depth & 1)
-    return plan
 
 
 def _pieces(core: Core, conditions: Conditions, wanted: int) -> Iterator[tuple[np.ndarray, ...]]:

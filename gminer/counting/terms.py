@@ -9,8 +9,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from gminer.counting.columns import NO_ROLE, Question
-from gminer.errors import InputError
-from gminer.matching.wildcards import MOST_SYMMETRIES
+from gminer.matching.wildcards import MOST_SYMMETRIES, too_symmetric
 from gminer.patterns.canonical import canonical, count_automorphisms, orbits, shape_symmetries
 from gminer.patterns.pattern import Label, Pattern
 from gminer.work import Meter
@@ -37,10 +36,7 @@ def terms_of(pattern: Pattern, by_role: bool, meter: Meter) -> dict[int, Terms]:
         }
     symmetries = shape_symmetries(pattern, MOST_SYMMETRIES)
     if symmetries is None:
-        raise InputError(
-            f"The pattern mixes labels and wildcards on a shape with over {MOST_SYMMETRIES:,} "
-            "symmetries, so its images can't be told apart. Label all of it, or none."
-        )
+        raise too_symmetric()
     labelling, terms = pattern.labels + edge_labels, {}
     for role in sorted(set(orbit)):
         group = [moved for moved in symmetries if role == NO_ROLE or moved[role] == role]

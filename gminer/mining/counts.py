@@ -37,7 +37,8 @@ class Counting(Generic[AnyRow]):
     def _counted(self, how_many: int, executor: Executor) -> Iterator[AnyRow]:
         rows = self.waiting[:how_many]
         patterns = list(dict.fromkeys(row.pattern for row in rows if row.images is None))
-        self.patterns, counts = len(patterns), {}
+        self.patterns = len(patterns)
+        counts: dict[Pattern, tuple[str, str]] = {}
         size = PATTERNS_OF_A_REMOTE_TASK if _is_remote(executor.context) else ROWS_OF_A_BATCH
         tasks = [patterns[begin : begin + size] for begin in range(0, len(patterns), size)]
         for task, found in executor.map(count, tasks, list):

@@ -1,6 +1,8 @@
 """Numbers as they are printed. A support has no digit that its bounds don't prove."""
 
 import math
+from collections.abc import Mapping
+from typing import Any
 
 from gminer.results import Row
 
@@ -18,6 +20,13 @@ def figure(value: float | None) -> str:
     if value is None:
         return ""
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+def no_count_text(options: Mapping[str, Any]) -> str:
+    """What stands for the images of a row without a count, in a run with these options."""
+    is_only_decided = options.get("precision") == "decide"
+    needs_values = options.get("top") or options.get("significance")
+    return "not counted" if is_only_decided and not needs_values else "over τ"
 
 
 def support_text(row: Row) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 import jinja2
 
 from gminer.files import replacing
+from gminer.report.digits import no_count_text
 from gminer.report.gallery import Gallery
 from gminer.report.overview import overview
 from gminer.results import Examples
@@ -21,6 +22,7 @@ def write_html(gallery: Gallery, examples: Examples, in_haste: bool, path: Path)
     facts = overview(run, gallery.total, bool(gallery.scores), left_out, missing, in_haste)
     data = gallery.data(examples) | {
         "measure": facts["measure"],
+        "noCount": no_count_text(run.facts.options),
         "scores": gallery.scores,
         "directed": run.directed,
         "flags": run.measure_flags(),

@@ -1,11 +1,13 @@
 """Results as people read them: top patterns, the thesis's table, and what is missing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from typing import Any
 
-from gminer.report.digits import figure, number, support_text
+from gminer.report.digits import figure, no_count_text, number, support_text
 from gminer.report.progress import duration
 from gminer.results import Row, Summary
+from gminer.store.description import null_model
 from gminer.text import counted, printable
 
 TOP = 10
@@ -28,8 +30,8 @@ Fact = tuple[str, str]  # a heading and its text
 class TopPatterns:
     """Keeps the best few rows of the level that is being mined or, if `ranked`, all rows."""
 
-    def __init__(self, ranked: bool, is_saved: bool, null: str) -> None:
-        self.ranked, self.is_saved, self.null = ranked, is_saved, null
+    def __init__(self, ranked: bool, is_saved: bool, options: Mapping[str, Any]) -> None:
+        self.ranked, self.is_saved, self.options = ranked, is_saved, options
         self.rows: list[Row] = []
         self.count = 0
 
@@ -51,16 +53,17 @@ class TopPatterns:
             title += f" of {_vertices(self.rows[0].n_vertices)}"
         if self.count > len(self.rows):
             title += f", the top {TOP}" + " (--json or --out DIR gives all)" * (not self.is_saved)
-        lines = ["", title, *pattern_table(self.rows, self.null)]
+        lines = ["", title, *pattern_table(self.rows, self.options)]
         self.rows, self.count = [], 0
         return lines
 
 
-def pattern_table(rows: list[Row], null: str) -> list[str]:
+def pattern_table(rows: list[Row], options: Mapping[str, Any]) -> list[str]:
     """Where rows were tested, the support and the count each head a block with their own test."""
     name = NAMES.get(rows[0].measure, rows[0].measure)
     supports = {name: [support_text(row) + "?" * row.undecided for row in rows]}
-    counts = {"images": ["" if row.images is None else f"{row.images:,}" for row in rows]}
+    no_count = no_count_text(options)
+    counts = {"images": [no_count if row.images is None else f"{row.images:,}" for row in rows]}
     blocks = [supports | _test_columns(rows, ""), counts | _test_columns(rows, "count_")]
     is_tested = any(row.significance for row in rows)
     columns = []
@@ -70,7 +73,7 @@ def pattern_table(rows: list[Row], null: str) -> list[str]:
     words = [["id", *(row.id for row in rows)]]
     words += [["pattern", *(printable(str(row.pattern)) for row in rows)]]
     lines = aligned(list(zip(*columns, *words, strict=True)), numbers=len(columns))
-    return [null_line(null)] * is_tested + lines
+    return [null_line(null_model(options))] * is_tested + lines
 
 
 def null_line(null: str) -> str:

@@ -4,6 +4,7 @@ import hashlib
 import json
 import math
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -98,7 +99,7 @@ class Description:
         return None
 
 
-def null_model(options: dict[str, Any]) -> str:
+def null_model(options: Mapping[str, Any]) -> str:
     """The model of a run's stored options. Release 0.1.0 names none, and tested under `degrees`."""
     return str(options.get("null") or ("degrees" if options.get("significance") else "kinds"))
 

@@ -93,16 +93,17 @@ def test_a_value_beyond_the_limit_is_undecided(monkeypatch):
     assert row.support < 5**0.5 < row.upper
 
 
-def test_a_time_limit_gives_the_bounds_so_far():
-    """Counting these images would take days. The first row is begun, and the others are not."""
-    path = " -- ".join("abcdefghij")
-    gminer.support(clique(12), path)  # so that the second is not spent on compiling
+def test_a_time_limit_gives_the_bounds_so_far(monkeypatch):
+    """Counting these images would take days. The first row is begun, and the last is not."""
+    monkeypatch.setattr("gminer.mining.counts.ROWS_OF_A_BATCH", 1)
+    path = " -- ".join("abcdefghijklmno")
+    gminer.support(clique(60), path)  # so that the second is not spent on compiling
     with pytest.warns(gminer.IncompleteWarning, match="time limit"):
         rows = list(
-            gminer.iter_support(clique(60), [path] * 3, count=True, time_limit="1s", jobs=1)
+            gminer.iter_support(clique(60), [path] * 50, count=True, time_limit="1s", jobs=1)
         )
-    assert [row.images for row in rows] == [None] * 3
-    assert [(row.support, row.upper) for row in rows] == [(6, 6), (0, None), (0, None)]
+    assert [row.images for row in rows] == [None] * 50
+    assert [(row.support, row.upper) for row in (rows[0], rows[-1])] == [(4, 4), (0, None)]
 
 
 @pytest.mark.parametrize("overlap", ["edge", "two-vertex", "two-edge", "label:x", "distance:2"])

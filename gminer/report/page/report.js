@@ -52,8 +52,16 @@ function draw(figure, at) {
   return figure;
 }
 
+// Counts arrive as text, as a number here is exact only up to 2⁵³.
+const imageCount = (at) => (column.images[at] === null ? Infinity : Number(column.images[at]));
+function imagesText(at) {
+  const images = column.images[at];
+  if (images === null) return `images ${data.noCount}`;
+  return `${BigInt(images).toLocaleString("en-US")} ${imageCount(at) === 1 ? "image" : "images"}`;
+}
+
 function card(at) {
-  const images = column.images[at] === null ? "" : counted(column.images[at], "image");
+  const images = imagesText(at);
   const support = `${data.measure} ${column.bounds[at]}${column.undecided[at] ? ", undecided" : ""}`;
   const lines = [
     [make("strong", {}, support), make("span", {}, images)],
@@ -91,7 +99,7 @@ const orders = new Map([
   ["lowest", ["Lowest support", (at) => column.support[at]]],
   ["largest", ["Largest", (at) => -size(at) * 1e4 - edgeCount(at)]],
   ["smallest", ["Smallest", (at) => size(at) * 1e4 + edgeCount(at)]],
-  ["images", ["Most images", (at) => negated(column.images[at])]],
+  ["images", ["Most images", (at) => -imageCount(at)]],
   ...data.scores.map((name) => [name, /_(value|below)$/.test(name)
     ? [`${SCORES[name]}, lowest first`, (at) => score(name, at)]
     : [`${SCORES[name]}, highest first`, (at) => negated(score(name, at))]]),
@@ -201,7 +209,7 @@ function showFacts(at) {
     [`Support (${data.measure})`, column.bounds[at] + state],
     ["Lower bound", number(column.support[at], "floor")],
     ["Upper bound", upper === null ? "not sought" : number(upper, "ceil")],
-    ["Images", images === null ? "not counted" : number(images)],
+    ["Images", images === null ? data.noCount : BigInt(images).toLocaleString("en-US")],
     ["Embeddings", column.embeddings[at] ?? "not counted"],
     ["Size", sizeText(at)],
     ...data.scores.map((name) => [SCORES[name], scoreText(name, at)]),
