@@ -135,10 +135,11 @@ class Result:
                 f"{suggest(by, orders)}"
             )
         way = "ascending" if by.endswith(("p_value", "p_below", "q_value")) else "descending"
-        # A row without a count has more images than τ, and so than any that was counted.
-        gaps = "at_start" if by == "images" else "at_end"
-        keys = [(by, way), ("support", "descending")]
-        order = pc.sort_indices(self._table, keys, null_placement=gaps)
+        table, keys = self._table, [(by, way), ("support", "descending")]
+        if by == "images":  # a row without a count has more than τ, and so than any with one
+            table = table.append_column("over", table["images"].is_null())
+            keys.insert(0, ("over", "descending"))
+        order = pc.sort_indices(table, keys)
         return self._take(order[:limit])
 
     def pattern_file(self, id: str) -> dict[str, Any]:

@@ -22,7 +22,7 @@ def write_html(gallery: Gallery, examples: Examples, in_haste: bool, path: Path)
     facts = overview(run, gallery.total, bool(gallery.scores), left_out, missing, in_haste)
     data = gallery.data(examples) | {
         "measure": facts["measure"],
-        "noCount": no_count_text(run.facts.options),
+        "noCount": no_count_text(run.options),
         "scores": gallery.scores,
         "directed": run.directed,
         "flags": run.measure_flags(),
