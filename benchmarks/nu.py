@@ -83,25 +83,29 @@ def candidates_of(workload):
     from gminer.config.search import MineOptions
     from gminer.graph.load import load_graph
     from gminer.matching.index import Index
-    from gminer.mining import tasks
+    from gminer.mining.levelwise import LevelWise
     from gminer.mining.run import Run
-    from gminer.pipeline import stages
+    from gminer.patterns.batches import Candidate
+    from gminer.patterns.canonical import canonical
     from gminer.runtime.executor import Executor
 
     candidates = []
 
-    class Recording(Executor):
-        def map(self, function, items, task_of, *limit):
-            for item, result in super().map(function, items, task_of, *limit):
-                if function is tasks.match_and_measure:
-                    candidates.append(item.pattern)
-                yield item, result
+    class Recording(LevelWise):
+        def matched(self, level):
+            for batch, listings in super().matched(level):
+                patterns = (Candidate(batch, at, graph).pattern for at in range(len(batch.labels)))
+                candidates.extend(canonical(pattern)[0] for pattern in patterns)
+                yield batch, listings
 
     flags = mine.make_context("mine", shlex.split(f"{workload.graph} {workload.search}")).params
     del flags["config"]
     options = build(MineOptions, {**flags, "precision": "decide"})
     graph = load_graph(options.graph, narrow(options, GraphOptions))
-    list(stages(Run(graph, options), Recording(Index.of(graph), options)))
+    run = Run(graph, options)
+    search = Recording(Executor(Index.of(graph), options), run.limits, run.goal, run.summary)
+    for level in search.levels():
+        list(level)
     return graph, candidates
 
 

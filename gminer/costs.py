@@ -6,7 +6,32 @@ numpy's passes over arrays, and solvers that count nothing.
 
 CALL = 1000  # Python's share of a kernel call with a dozen arrays, or of a few numpy calls
 
+TASK = 20_000  # a task is made, sent to a thread and taken back, and gets a matcher
+
+# Candidates
+
+
+def additions(tests: int) -> int:
+    """A test is a digest and a look into a Bloom filter, for a parent or two."""
+    return 10 * CALL + 3 * tests
+
+
+def tries(count: int, k: int, m: int) -> int:
+    """Each is refined for k/2 rounds over its m edges, and then matched."""
+    return 60 * CALL + count * (100 + k * m)
+
+
+def row(k: int, m: int) -> int:
+    """Python finds a pattern's id and writes it out. It holds its lock, so both cores wait."""
+    return 2 * (4 * CALL + 500 * (k + m))
+
+
 # Matching
+
+
+def lists(looks: int, count: int, entries: int) -> int:
+    """A look finds an image's arcs, or tries one. Each entry is written, read and copied."""
+    return 40 * CALL + 4 * looks + count * CALL + entries // 2
 
 
 def queue(roots: int) -> int:

@@ -30,9 +30,13 @@ def selected(run: Run, executor: Executor) -> Iterator[Found]:
         yield from top(options.top, executor, run.limits, run.goal, run.summary)
         return
     search = LevelWise(executor, run.limits, run.goal, run.summary)
+    candidates = search.candidates()  # level by level, each kept pattern plus a vertex
+    matched = map(search.matched, candidates)  # their images, up to τ
+    measured = map(search.measured, matched)  # ν*, or another measure
+    frequent = map(search.frequent, measured)  # which are also the next candidates' parents
     if options.maximal or options.closed:
-        yield from selection.unbeaten(search, by_value=not options.maximal)
+        yield from selection.unbeaten(frequent, search, by_value=not options.maximal)
     else:
-        yield from selection.every(search)
+        yield from selection.every(frequent, search)
     if not run.summary.undecided:
         run.summary.nearest = search.nearest.best(executor)

@@ -10,14 +10,14 @@ import pyarrow as pa
 
 from gminer.display import as_html
 from gminer.errors import InputError
-from gminer.patterns.candidates import Wave
-from gminer.patterns.canonical import count_automorphisms, pattern_id
+from gminer.patterns.canonical import canonical, count_automorphisms, pattern_id
 from gminer.patterns.notation import in_reading_order
 from gminer.patterns.pattern import Label, Pattern
 from gminer.work import UNLIMITED
 
 if TYPE_CHECKING:
     from gminer.measures.registry import Verdict
+    from gminer.patterns.candidates import Wave
 
 ROWS_OF_A_BATCH = 10_000
 
@@ -62,10 +62,12 @@ class Row:
     significance: Significance | None = field(default=None, kw_only=True)
 
     @classmethod
-    def of_form(cls, form: Pattern, measure: str, verdict: "Verdict") -> "Row":
-        """The row of a mined pattern, which is in canonical form and has no wildcards."""
-        bounds, images = verdict.bounds, verdict.bounds.images
-        embeddings = None if images is None else images * count_automorphisms(form)
+    def of_mined(
+        cls, pattern: Pattern, measure: str, verdict: "Verdict", automorphisms: int = 0
+    ) -> "Row":
+        """The row of a pattern without wildcards. Its automorphisms are counted unless given."""
+        form, bounds, images = canonical(pattern)[0], verdict.bounds, verdict.bounds.images
+        embeddings = images and images * (automorphisms or count_automorphisms(form))
         return cls(
             pattern_id(form),
             in_reading_order(form),
@@ -257,7 +259,7 @@ class Summary:
     seconds: float = 0.0
     nearest: Row | None = None  # the best candidate, if there is no row
     sizes: dict[tuple[int, int], Tally] = field(default_factory=dict)  # by (vertices, edges)
-    wave: Wave | None = None
+    wave: "Wave | None" = None
     wave_began: float = 0.0
     tally: Tally = field(default_factory=Tally)  # of the current wave
     nulls: Progress = field(default_factory=Progress)  # the rewirings of a significance test
@@ -287,7 +289,7 @@ class Summary:
         self.threshold, self.sizes, self.undecided = threshold, {}, 0
         self.last_decided = UNLIMITED
 
-    def begin(self, wave: Wave) -> None:
+    def begin(self, wave: "Wave") -> None:
         self.tally = self.sizes[wave.n_vertices, wave.n_edges] = Tally()
         self.wave, self.wave_began = wave, time.perf_counter()
 

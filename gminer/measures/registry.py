@@ -10,6 +10,8 @@ from contextlib import suppress
 from importlib.util import find_spec
 from typing import NamedTuple
 
+import numpy as np
+
 from gminer.config.measure import WITHOUT_OVERLAP, MeasureOptions
 from gminer.config.overlap import Notion
 from gminer.errors import InputError, suggest
@@ -19,9 +21,9 @@ from gminer.measures.bounds import Bounds, Goal, labels_of
 from gminer.measures.capped import capped_nu_star
 from gminer.measures.graphs import containing_graphs
 from gminer.measures.mni import minimum_image
-from gminer.measures.nu import nu_star
+from gminer.measures.nu import nu_of_listed, nu_star
 from gminer.patterns.pattern import Pattern
-from gminer.work import OutOfWork
+from gminer.work import Meter, OutOfWork
 
 Method = Callable[[Matcher, Notion, Goal], Iterator[Bounds]]
 
@@ -107,6 +109,14 @@ def judge(matcher: Matcher, options: MeasureOptions, goal: Goal) -> Verdict:
     report = _is_reported(bounds, goal)
     extend = report or (bounds.lower > 0 and not _may_prune(matcher.pattern, options))
     return Verdict(bounds, report, extend, not goal.decided(bounds))
+
+
+def judge_list(images: np.ndarray, goal: Goal, meter: Meter) -> Verdict:
+    """Measure a candidate whose images are all at hand."""
+    lower, upper, count, *_ = nu_of_listed(images, goal, meter)
+    bounds = Bounds(float(lower), float(upper), count)
+    report = _is_reported(bounds, goal)
+    return Verdict(bounds, report, report, not goal.decided(bounds))
 
 
 def names(options: MeasureOptions) -> list[str]:

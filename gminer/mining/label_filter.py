@@ -1,12 +1,13 @@
 """The labels that a pattern must have, must not have, or may repeat only so often."""
 
-from collections import Counter
 from collections.abc import Iterator
+
+import numpy as np
 
 from gminer.config.search import LabelList, MineOptions
 from gminer.errors import InputError, suggest
 from gminer.graph.model import Graph
-from gminer.patterns.pattern import Label, Pattern
+from gminer.patterns.kernels.additions import Patterns
 
 VERTEX, EDGE = "vertex", "edge"
 
@@ -24,21 +25,29 @@ class LabelFilter:
             raise InputError(f"The label {min(both)[1]!r} is both included and excluded.")
         if self.most_repeats and not self.known[self.repeated_kind]:
             raise InputError("--max-label-repeats needs labels, and the graph has none.")
-        self.is_active = bool(self.included or self.excluded or self.most_repeats)
 
-    def allows(self, pattern: Pattern) -> bool:
+    def allows(self, batch: Patterns) -> np.ndarray:
         """What this refuses, it refuses in every superpattern too."""
-        counts = _counts(pattern)
-        repeats = [count for (kind, _), count in counts.items() if kind == self.repeated_kind]
-        too_many = self.most_repeats is not None and max(repeats, default=0) > self.most_repeats
-        return not too_many and self.excluded.isdisjoint(counts)
+        flags = self._how_many_of(self.excluded, batch).sum(axis=0) == 0
+        if self.most_repeats:
+            flags &= ~repeats_more_than(_codes(batch, self.repeated_kind), self.most_repeats)
+        return flags
 
-    def lacking(self, pattern: Pattern) -> tuple[int, int]:
-        """How many of the included vertex labels, and edge labels, a pattern has yet to gain."""
-        kinds = [kind for kind, _ in self.included - _counts(pattern).keys()]
-        return kinds.count(VERTEX), kinds.count(EDGE)
+    def lacking(self, batch: Patterns) -> tuple[np.ndarray, np.ndarray]:
+        """How many of the included vertex labels, and edge labels, each pattern has yet to gain."""
+        kinds = [kind for kind, _ in self.included]
+        vertices, edges = self._how_many_of(self.included, batch)
+        return kinds.count(VERTEX) - vertices, kinds.count(EDGE) - edges
 
-    def _resolve(self, given: LabelList, flag: str) -> Iterator[tuple[str, Label]]:
+    def _how_many_of(self, labels: set[tuple[str, str]], batch: Patterns) -> np.ndarray:
+        """How many of some labels each pattern has on its vertices, and on its edges."""
+        counts = np.zeros((2, len(batch.labels)), np.int64)
+        for kind, text in labels:
+            has_it = (_codes(batch, kind) == self.known[kind].index(text)).any(axis=1)
+            counts[int(kind == EDGE)] += has_it
+        return counts
+
+    def _resolve(self, given: LabelList, flag: str) -> Iterator[tuple[str, str]]:
         for text in map(str, (given,) if isinstance(given, str) else given or ()):
             kind, _, rest = text.partition(":")
             if own := [kind for kind, labels in self.known.items() if text in labels]:
@@ -53,7 +62,11 @@ class LabelFilter:
                 raise InputError(f"{flag}: the graph has no label {text!r}.{cure}")
 
 
-def _counts(pattern: Pattern) -> Counter[tuple[str, Label]]:
-    counts = Counter((VERTEX, label) for label in pattern.labels)
-    counts.update((EDGE, label) for _, _, label in pattern.edges)
-    return counts
+def repeats_more_than(rows: np.ndarray, most: int) -> np.ndarray:
+    """Flag the rows in which some value stands more than `most` times."""
+    rows = np.sort(rows, axis=1)
+    return (rows[:, most:] == rows[:, :-most]).any(axis=1)
+
+
+def _codes(batch: Patterns, kind: str) -> np.ndarray:
+    return batch.labels if kind == VERTEX else batch.edges[:, :, 2]

@@ -1,10 +1,13 @@
 """Which patterns a run looks at, which it reports, and how much work it may do."""
 
+import numpy as np
+
 from gminer.config.search import MineOptions
 from gminer.errors import InputError
 from gminer.graph.model import Graph
-from gminer.mining.label_filter import LabelFilter
-from gminer.patterns.pattern import MAX_VERTICES, Pattern
+from gminer.mining.label_filter import LabelFilter, repeats_more_than
+from gminer.patterns.kernels.additions import Patterns
+from gminer.patterns.pattern import MAX_VERTICES
 from gminer.results import Reason
 from gminer.work import STEPS_PER_SECOND, UNLIMITED
 
@@ -38,22 +41,22 @@ class Limits:
         edges_to_come += tree and self.options.shape == "cyclic"
         return n_vertices <= self.max_vertices and n_edges + edges_to_come <= self.max_edges
 
-    def admits(self, pattern: Pattern) -> bool:
-        """Whether a pattern of an admitted size is reported, or leads to one that is."""
-        if self.options.shape == "path" and max(pattern.degrees()) > 2:
-            return False
-        if not self.labels.is_active:
-            return True
-        vertices, edges = self.labels.lacking(pattern)
-        return (
-            pattern.n_vertices + vertices <= self.max_vertices
-            and pattern.n_edges + max(vertices, edges) <= self.max_edges
-            and self.labels.allows(pattern)
-        )
+    def has_children(self, size: tuple[int, int]) -> bool:
+        n_vertices, n_edges = size
+        return any(self.admits_size(n_vertices + more, n_edges + 1) for more in (0, 1))
 
-    def reports(self, pattern: Pattern) -> bool:
-        return (
-            pattern.n_vertices >= self.min_vertices
-            and not (self.options.shape == "cyclic" and pattern.is_tree)
-            and not (self.labels.included and any(self.labels.lacking(pattern)))
-        )
+    def admits(self, batch: Patterns) -> np.ndarray:
+        """Flag the patterns of an admitted size that are reported, or lead to one that is."""
+        (n, n_vertices), n_edges = batch.labels.shape, batch.edges.shape[1]
+        vertices, edges = self.labels.lacking(batch)
+        flags = self.labels.allows(batch) & (vertices <= self.max_vertices - n_vertices)
+        flags &= np.maximum(vertices, edges) <= self.max_edges - n_edges
+        if self.options.shape == "path":
+            flags &= ~repeats_more_than(batch.edges[:, :, :2].reshape(n, 2 * n_edges), 2)
+        return flags
+
+    def reports(self, batch: Patterns) -> np.ndarray:
+        n_vertices, n_edges = batch.labels.shape[1], batch.edges.shape[1]
+        has_shape = self.options.shape != "cyclic" or n_edges >= n_vertices
+        has_labels = np.add(*self.labels.lacking(batch)) == 0
+        return has_labels & (has_shape and n_vertices >= self.min_vertices)

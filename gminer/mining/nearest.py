@@ -1,9 +1,12 @@
 """How near the best candidate came, for a run in which nothing is frequent."""
 
-from gminer.measures.bounds import Bounds, Goal
-from gminer.measures.registry import Verdict
+import numpy as np
+
+from gminer.graph.model import Graph
+from gminer.measures.bounds import Goal
 from gminer.mining import tasks
-from gminer.patterns.pattern import Pattern
+from gminer.patterns.batches import Candidate
+from gminer.patterns.kernels.additions import Patterns
 from gminer.results import Row
 from gminer.runtime.executor import Executor
 from gminer.work import STEPS_PER_SECOND
@@ -15,24 +18,27 @@ class Nearest:
     """A verdict needs only loose bounds, so the most promising candidates are measured again."""
 
     def __init__(self) -> None:
-        self.shortlist: list[tuple[Pattern, Bounds]] = []
+        self.shortlist: list[tuple[Candidate, float]] = []
         self.is_needed = True
 
-    def offer(self, pattern: Pattern, verdict: Verdict) -> None:
-        self.is_needed &= not verdict.report
-        if not self.is_needed:
-            self.shortlist = []
-            return
-        self.shortlist.append((pattern, verdict.bounds))
-        self.shortlist.sort(key=lambda entry: -entry[1].upper)
-        del self.shortlist[SHORTLIST:]
+    def offer(self, candidate: Candidate, upper: float, is_reported: bool = False) -> None:
+        self.is_needed &= not is_reported
+        if self.is_needed:
+            entries = sorted([*self.shortlist, (candidate, upper)], key=lambda entry: -entry[1])
+        self.shortlist = entries[:SHORTLIST] if self.is_needed else []
+
+    def offer_best(
+        self, batch: Patterns, places: np.ndarray, uppers: np.ndarray, graph: Graph
+    ) -> None:
+        for at in np.argsort(-uppers, stable=True)[:SHORTLIST] if self.is_needed else ():
+            self.offer(Candidate(batch, int(places[at]), graph), uppers[at])
 
     def best(self, executor: Executor) -> Row | None:
         measured = executor.map(
             tasks.match_and_measure,
-            [pattern for pattern, _ in self.shortlist],
+            [candidate.pattern for candidate, _ in self.shortlist],
             lambda pattern: tasks.Task(pattern, [], Goal(0, "auto"), STEPS_PER_SECOND),
         )
         measure = executor.context.options.measure
-        rows = [Row.of_form(pattern, measure, verdict) for pattern, (verdict, _) in measured]
+        rows = [Row.of_mined(pattern, measure, verdict) for pattern, (verdict, _) in measured]
         return max((row for row in rows if row.support), key=lambda row: row.support, default=None)

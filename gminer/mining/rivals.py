@@ -6,6 +6,7 @@ each rewiring shows how large that family is, which is what `q_values` needs to 
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 import msgspec
@@ -13,11 +14,10 @@ import msgspec
 from gminer.config.search import MineOptions
 from gminer.measures.bounds import Goal
 from gminer.measures.registry import population
-from gminer.mining import selection
 from gminer.mining.levelwise import LevelWise
 from gminer.mining.limits import Limits
 from gminer.mining.top import top
-from gminer.patterns.canonical import pattern_id
+from gminer.patterns.canonical import canonical, pattern_id
 from gminer.results import Row, Summary
 from gminer.runtime.executor import Context
 from gminer.runtime.inline import InlineExecutor
@@ -60,8 +60,8 @@ def chosen(context: Context, search: Search) -> list[str]:
     executor = InlineExecutor(replace(context, options=options))
     limits, summary = Limits(context.index.graph, options, search.threshold), Summary(0)
     goal = Goal(search.threshold, "decide")
-    found = list(selection.every(LevelWise(executor, limits, goal, summary)))
+    found = list(chain.from_iterable(LevelWise(executor, limits, goal, summary).levels()))
     if options.top and len(found) < options.top:
         floor = options.threshold(population(context.index.graph, options)[0])
         found = list(top(options.top, executor, limits, Goal(floor, "auto"), summary))
-    return [pattern_id(one.candidate.pattern) for one in found]
+    return [pattern_id(canonical(one.candidate.pattern)[0]) for one in found]

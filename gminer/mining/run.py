@@ -31,10 +31,11 @@ class Run:
 
     def rows_of(self, found: Iterator[Found]) -> Iterator[Row]:
         """The rows end quietly at a built-in limit, so that those so far are still tested."""
+        measure = self.options.measure
         try:
             with plain_interrupts():
                 for candidate, verdict in found:
-                    yield Row.of_form(candidate.pattern, self.options.measure, verdict)
+                    yield Row.of_mined(candidate.pattern, measure, verdict, candidate.automorphisms)
             if self.summary.undecided:
                 is_capped = self.options.precision == "capped"
                 self._ending = Reason.TAU if is_capped else Reason.UNDECIDED

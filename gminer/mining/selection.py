@@ -8,43 +8,42 @@ from collections.abc import Iterator
 from itertools import chain
 
 from gminer.measures.bounds import EXACT, Bounds
-from gminer.mining.levelwise import Found, LevelWise
-from gminer.patterns.pattern import Pattern
+from gminer.mining.levelwise import Found, Levels, LevelWise
 
-Pair = tuple[Pattern, Pattern]  # a parent and its child
+Pair = tuple[int, int]  # the serial numbers of a parent and its child
 
 
-def every(search: LevelWise) -> Iterator[Found]:
-    for size, level in enumerate(search.levels(), 1):
+def every(levels: Levels, search: LevelWise) -> Iterator[Found]:
+    for size, level in enumerate(levels, 1):
         yield from level
         search.summary.reach(min(size, search.limits.max_vertices))
 
 
-def unbeaten(search: LevelWise, by_value: bool) -> Iterator[Found]:
+def unbeaten(levels: Levels, search: LevelWise, by_value: bool) -> Iterator[Found]:
     """Yield the patterns with no frequent child or, `by_value`, none with the same support."""
-    waiting: dict[Pattern, Found] = {}
-    beaten: set[Pattern] = set()
-    for size, level in enumerate(search.levels(), 1):
-        fresh = {found.candidate.pattern: found for found in level}
+    waiting: dict[int, Found] = {}
+    beaten: set[int] = set()
+    for size, level in enumerate(levels, 1):
+        fresh = {found.candidate.serial: found for found in level}
         waiting |= fresh
         pairs = [
-            (parent.kept.pattern, child)
+            (parent, child)
             for child, found in fresh.items()
             for parent in found.candidate.parents
-            if parent.kept.pattern in waiting and not found.verdict.undecided
+            if parent in waiting and not found.verdict.undecided
         ]
         beaten |= _equalled(search, waiting, pairs) if by_value else {parent for parent, _ in pairs}
-        for pattern in [pattern for pattern in waiting if pattern.n_vertices < size]:
-            found = waiting.pop(pattern)
-            if pattern not in beaten:
+        for serial in [serial for serial in waiting if serial not in fresh]:
+            found = waiting.pop(serial)
+            if serial not in beaten:
                 yield found
         beaten &= waiting.keys()
         search.summary.reach(size - 1)
-    yield from (found for pattern, found in waiting.items() if pattern not in beaten)
+    yield from (found for serial, found in waiting.items() if serial not in beaten)
     search.summary.reach(min(size, search.limits.max_vertices))
 
 
-def _equalled(search: LevelWise, found: dict[Pattern, Found], pairs: list[Pair]) -> set[Pattern]:
+def _equalled(search: LevelWise, found: dict[int, Found], pairs: list[Pair]) -> set[int]:
     """Return the parents whose support a child equals, tightening `found` where that is open."""
     equalled = set()
     for precision in "auto", "exact", None:
@@ -56,9 +55,9 @@ def _equalled(search: LevelWise, found: dict[Pattern, Found], pairs: list[Pair])
             if same is None and pair[0] not in equalled
         ]
         if precision == "exact" or (precision and search.goal.precision == "decide"):
-            involved = (found[pattern] for pattern in dict.fromkeys(chain.from_iterable(pairs)))
+            involved = (found[serial] for serial in dict.fromkeys(chain.from_iterable(pairs)))
             loose = [one for one in involved if not one.verdict.bounds.within(EXACT)]
-            found |= {one.candidate.pattern: one for one in search.tighten(loose, precision)}
+            found |= {one.candidate.serial: one for one in search.tighten(loose, precision)}
     for parent in {parent for parent, _ in pairs}:  # a hard measure met its solver's limit
         search.summary.undecided += not found[parent].verdict.undecided
         found[parent] = found[parent]._replace(

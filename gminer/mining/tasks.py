@@ -7,17 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gminer import costs
 from gminer.clock import clock
 from gminer.matching import roles
 from gminer.matching.kernels.adjacency import inherit
+from gminer.matching.kernels.extension import Packed
+from gminer.matching.lists import unpacked
 from gminer.matching.matcher import Matcher
 from gminer.measures.bounds import Goal
-from gminer.measures.registry import Verdict, judge
+from gminer.measures.registry import Verdict, judge, judge_list
 from gminer.patterns.pattern import Pattern
 from gminer.runtime.executor import Context, Limit
 from gminer.work import UNLIMITED, Meter
-
-STEPS_OF_A_TASK = 40_000  # making a candidate and calling the kernels
 
 
 class Task(NamedTuple):
@@ -25,12 +26,18 @@ class Task(NamedTuple):
     inherited: list[tuple[np.ndarray, list[int]]]  # parents' domains, and each role's row there
     goal: Goal
     most_steps: int
+    images: Packed | None = None  # all of them, if they are listed already
+
+
+class Bequest(NamedTuple):
+    task: Task
+    few: int  # the most images that are handed down
 
 
 class Cost(NamedTuple):
     steps: int
-    matching_seconds: float
-    solving_seconds: float
+    matching_seconds: float = 0.0
+    solving_seconds: float = 0.0
 
 
 # Lifting the built-in budget must not void the journal's results. Optional work may take as little
@@ -44,26 +51,34 @@ STEP_LIMIT = Limit(
 def match_and_measure(context: Context, task: Task) -> tuple[Verdict, Cost]:
     """If the work ran out, the cost exceeds `most_steps`."""
     began, meter = clock.now(), Meter(context.stop, task.most_steps)
-    verdict = judge(_matcher(context, task, meter), context.options, task.goal)
+    if task.images is None:
+        verdict = judge(_matcher(context, task, meter), context.options, task.goal)
+    else:
+        verdict = judge_list(unpacked(task.images), task.goal, meter)
     return verdict, _cost(meter, began)
 
 
-def narrow(context: Context, task: Task) -> tuple[np.ndarray, Cost]:
-    """Return the domains that a pattern hands down to its children."""
-    began, meter = clock.now(), Meter(context.stop)
-    matcher = _matcher(context, task, meter)
+def hand_down(context: Context, bequest: Bequest) -> tuple[np.ndarray | None, np.ndarray, Cost]:
+    """Return a parent's images if they are few, and the domains that its children start from."""
+    began, meter, (task, few) = clock.now(), Meter(context.stop), bequest
+    matcher, images = _matcher(context, task, meter, few), None
+    if few:
+        with meter.at_most(task.most_steps // 4):
+            images = matcher.all_images()
+    if images is not None:
+        return images.copy(), context.index.takers(images, matcher.orbit), _cost(meter, began)
     with meter.at_most(task.most_steps):
         roles.narrow(matcher)
-    return matcher.domains, _cost(meter, began)
+    return None, matcher.domains, _cost(meter, began)
 
 
-def _matcher(context: Context, task: Task, meter: Meter) -> Matcher:
+def _matcher(context: Context, task: Task, meter: Meter, tau: int = 0) -> Matcher:
     domains = context.index.domains(task.pattern)
     for theirs, place in task.inherited:
         inherit(domains, theirs, np.array(place))
-    return Matcher(context.index, task.pattern, context.options.tau, meter, domains)
+    return Matcher(context.index, task.pattern, tau or context.options.tau, meter, domains)
 
 
 def _cost(meter: Meter, began: float) -> Cost:
     matching_seconds = clock.now() - began - meter.solving_seconds
-    return Cost(meter.steps + STEPS_OF_A_TASK, matching_seconds, meter.solving_seconds)
+    return Cost(meter.steps + costs.TASK, matching_seconds, meter.solving_seconds)

@@ -4,249 +4,221 @@ A candidate is a kept pattern plus one vertex, joined to one or more of its vert
 taken in waves of rising edge count: the new vertex comes with one edge, and each later wave adds
 one more. A candidate is made only if every connected subpattern with one edge less was kept, so
 the 2^k ways to join a vertex are never listed.
+
+Every way to a candidate is tried, and the tries that give the same pattern become its links. So it
+knows all its parents, and every place at which each of them can be extended to it.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from itertools import chain, islice
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
-from igraph import GraphBase
+import numpy as np
 
-from gminer.patterns.arms import Alphabet, Arm
-from gminer.patterns.canonical import canonical, symmetries
-from gminer.patterns.pattern import Pattern
+from gminer import costs
+from gminer.graph.model import Graph
+from gminer.patterns import batches
+from gminer.patterns.alphabet import alphabet_of, only
+from gminer.patterns.kernels import additions, isomorphism
+from gminer.patterns.kernels.additions import BACK, END, FAR, LABEL, NEAR, NEW, PATTERN, Patterns
 
-NEW = -1
-Site = tuple[int, int]  # where an edge can be added: from a vertex to another, or to NEW
-STEPS_OF_AN_EDGE = 1000  # in a pattern whose canonical form is found
+# A wave that has more tries is made in parts, to bound its memory. Each part tests them all anew.
+TRIES_OF_A_WHOLE, TRIES_OF_A_PART, MOST_PARTS = 1 << 18, 1 << 16, 128
+TRIES_OF_A_CALL, TESTS_OF_A_CALL = 1 << 13, 1 << 18
 
-
-class Parent(NamedTuple):
-    """A subpattern with one edge less, and the addition that gives the child."""
-
-    kept: "Kept"
-    place: list[int]  # each vertex of the child → its vertex in the parent, or NEW
-    site: Site
-    arm: Arm
-
-
-class Candidate(NamedTuple):
-    pattern: Pattern  # canonical
-    parents: list[Parent]
-    steps: int = 0  # the work of making it, and of the vain tries since the one before
-
-
-class Kept:
-    """A pattern that is extended, and what is known of its extensions."""
-
-    __slots__ = ("fruitful", "parents", "pattern", "symmetries", "untried")
-
-    def __init__(self, candidate: Candidate) -> None:
-        self.pattern, self.parents, _ = candidate
-        self.symmetries = symmetries(self.pattern, ())
-        self.untried: dict[Site, int] = {}  # sets of arms, as bits
-        self.fruitful: dict[Site, int] = {}  # the additions that gave kept patterns
-
-    def alike(self, site: Site, arm: Arm) -> list[tuple[Site, Arm]]:
-        """Return every addition that gives the same child as this one."""
-        sites = [site]
-        for near, far in sites:
-            for images in self.symmetries:
-                image = (images[near], NEW if far == NEW else images[far])
-                if image not in sites:
-                    sites.append(image)
-        additions = [(site, arm) for site in sites]
-        if site[1] != NEW:
-            back = (arm[0], self.pattern.directed and not arm[1], self.pattern.labels[site[0]])
-            additions += [((far, near), back) for near, far in sites]
-        return additions
+Size = tuple[int, int]  # vertices and edges
+Spread = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]  # `map`, on threads
 
 
 class CandidateGenerator:
     """Makes each wave's candidates from the patterns that earlier waves kept.
 
-    `admits` must hold for every connected subpattern of a pattern for which it holds.
+    `admits` flags the patterns of a batch that are wanted, and so are all their subpatterns.
+    `charge` is told the steps of the work as it is done.
     """
 
-    def __init__(self, alphabet: Alphabet, admits: Callable[[Pattern], bool]) -> None:
-        self.alphabet, self.admits = alphabet, admits
-        self.kept: dict[tuple[int, int], dict[Pattern, Kept]] = defaultdict(dict)
+    def __init__(
+        self,
+        graph: Graph,
+        admits: Callable[[Patterns], np.ndarray],
+        spread: Spread,
+        charge: Callable[[int], None],
+    ) -> None:
+        self.admits, self.spread, self.charge = admits, spread, charge
+        self.alphabet = alphabet_of(graph)
+        self.kept: dict[Size, list[Patterns]] = {}
+        self.made = 0
 
-    def keep(self, candidate: Candidate) -> None:
-        pattern = candidate.pattern
-        self.kept[pattern.n_vertices, pattern.n_edges][pattern] = Kept(candidate)
-        for parent in candidate.parents:
-            for site, arm in parent.kept.alike(parent.site, parent.arm):
-                bit = self.alphabet.bit(parent.kept.pattern.labels[site[0]], arm)
-                parent.kept.fruitful[site] = parent.kept.fruitful.get(site, 0) | bit
+    def keep(self, batch: Patterns, flags: np.ndarray) -> None:
+        if flags.any():
+            size = batch.labels.shape[1], batch.edges.shape[1]
+            self.kept.setdefault(size, []).append(batches.taken(batch, flags))
 
     def edge_counts(self, n_vertices: int) -> Iterator[int]:
         """Yield the edge count of each wave of a level, for as long as it has parents."""
         if n_vertices == 1:
             yield 0
-            return
         n_edges = n_vertices - 1
-        last = max((e for (k, e), kept in self.kept.items() if k < n_vertices and kept), default=-1)
-        while n_edges <= last + 1 or self.kept[n_vertices, n_edges - 1]:
-            if self.kept[n_vertices - 1, n_edges - 1] or self.kept[n_vertices, n_edges - 1]:
+        while any(m >= n_edges - 1 for _, m in self.kept) and n_vertices > 1:
+            if any((k, n_edges - 1) in self.kept for k in (n_vertices - 1, n_vertices)):
                 yield n_edges
             n_edges += 1
 
     def wave(self, n_vertices: int, n_edges: int) -> "Wave":
-        """Return the candidates of one size, in an order that depends on nothing but the labels."""
-        known = self.kept[n_vertices - 1, n_edges - 1] | self.kept[n_vertices, n_edges - 1]
-        for kept in known.values():
-            kept.untried = self._openings(kept, grow=kept.pattern.n_vertices < n_vertices)
-        return Wave(n_vertices, n_edges, known, self.alphabet, self.admits)
+        smaller = map(batches.widened, self.kept.pop((n_vertices - 1, n_edges - 1), []))
+        parents = [*smaller, *self.kept.get((n_vertices, n_edges - 1), [])]
+        return Wave(self, (n_vertices, n_edges), batches.joined(parents) if parents else None)
 
-    def keep_only_within(self, level: int, wholes: set[Pattern]) -> None:
+    def keep_only_within(self, level: int, wholes: list[int]) -> None:
         """Of a level's patterns, keep `wholes` and their subpatterns on the same vertices."""
+        wanted = np.array(wholes, np.int64)
         for size in sorted((size for size in self.kept if size[0] == level), reverse=True):
-            self.kept[size] = {
-                form: kept for form, kept in self.kept[size].items() if form in wholes
-            }
-            wholes = wholes | {
-                parent.kept.pattern for kept in self.kept[size].values() for parent in kept.parents
-            }
+            batch = batches.joined(self.kept.pop(size))
+            self.keep(batch, np.isin(batch.serials, wanted))
+            wanted = np.concatenate([wanted, *(its.parents for its in self.kept.get(size, []))])
 
     def finish_level(self, level: int) -> bool:
         """Forget what no later level needs, and say whether this one kept anything."""
-        for size in [size for size in self.kept if size[0] < level]:
-            for kept in self.kept.pop(size).values():
-                kept.parents = []
-        return any(self.kept.values())
+        self.kept = {size: kept for size, kept in self.kept.items() if size[0] == level}
+        return bool(self.kept)
 
-    def _openings(self, kept: Kept, grow: bool) -> dict[Site, int]:
-        """An addition is open only if it was fruitful in each parent that has its site."""
-        labels, edges, directed, _ = kept.pattern
-        openings = {}
-        for near, label in enumerate(labels):
-            for far in (NEW,) if grow else range(near + 1, len(labels)):
-                arms = self.alphabet.all(label) if grow else self.alphabet.to(label, labels[far])
-                for parent in kept.parents:
-                    site = (parent.place[near], NEW if grow else parent.place[far])
-                    if site[0] != NEW and (grow or site[1] != NEW):
-                        arms &= parent.kept.fruitful.get(site, 0)
-                        if not arms:
-                            break
-                if arms:
-                    openings[near, far] = arms
-        parallel: dict[Site, int] = defaultdict(int)
-        for a, b, label in () if grow else edges:
-            site, back = ((a, b), False) if a < b else ((b, a), directed)
-            if site in openings:
-                parallel[site] += 1
-                openings[site] &= ~self.alphabet.bit(
-                    labels[site[0]], (label, back, labels[site[1]])
-                )
-                if parallel[site] >= self.alphabet.most_parallel:
-                    openings[site] = 0
-        return {site: arms for site, arms in openings.items() if arms}
+    def narrow_alphabet(self, kept: Patterns) -> None:
+        """Only kept vertices can end an edge, and only kept edges can be added to anything."""
+        arms = self.alphabet.arms
+        if not kept.edges.shape[1]:
+            self.alphabet = only(self.alphabet, np.isin(arms[:, END], kept.labels))
+        elif kept.edges.shape[1] == 1:
+            near = kept.labels[np.repeat(np.arange(len(kept.labels)), np.diff(kept.first_link))]
+            seen = kept.additions[:, :5].copy()
+            seen[:, NEAR], seen[:, FAR] = near[kept.places == 0], 0
+            self.alphabet = only(self.alphabet, np.isin(_as_texts(arms), _as_texts(seen)))
 
 
 class Wave:
-    """The candidates with one number of vertices and edges, made as they are asked for."""
+    """The candidates of one size, in batches, in an order that depends only on the labels."""
 
-    def __init__(
-        self,
-        n_vertices: int,
-        n_edges: int,
-        known: dict[Pattern, Kept],
-        alphabet: Alphabet,
-        admits: Callable[[Pattern], bool],
-    ) -> None:
-        self.n_vertices, self.n_edges = n_vertices, n_edges
-        self.parents = [kept for kept in known.values() if kept.untried]
-        self._known, self._alphabet, self._admits = known, alphabet, admits
-        self.steps = 0  # that no candidate has been charged with
-        seeds = alphabet.vertices if n_vertices == 1 else []
-        self._ahead = [Candidate(seed, []) for seed in seeds if admits(seed)]
-        self._made = len(self._ahead)
-        self._additions = sum(
-            arms.bit_count() for kept in self.parents for arms in kept.untried.values()
-        )
-        self._tried = 0
-        self._candidates = (child for kept in self.parents for child in self._children(kept))
-
-    def __iter__(self) -> Iterator[Candidate]:
-        return chain(self._ahead, self._candidates)
-
-    def has_candidates(self) -> bool:
-        self._ahead += islice(self._candidates, 1)
-        return bool(self._ahead)
+    def __init__(self, generator: CandidateGenerator, size: Size, parents: Patterns | None) -> None:
+        self.generator, self.size = generator, size
+        self.n_vertices, self.n_edges = size
+        self.tries = self.tried = self.made = 0
+        self.parents = parents or batches.vertices(np.zeros(0))
+        if parents:
+            generator.narrow_alphabet(parents)
+            self._bloom = np.zeros(1 << len(parents.parents).bit_length(), np.int64)
+            additions.mark_fruitful(parents, self._bloom)
+            self._whole = self._open(0, 1, TRIES_OF_A_WHOLE)
 
     @property
     def expected(self) -> int:
         """An estimate of the number of candidates, which is right once all have been made."""
-        # Before there is much to go by, count on about three ways to each candidate.
-        rate = (self._made + 10) / (self._tried + 30)
-        return self._made + round(rate * (self._additions - self._tried))
+        # Before there is anything to go by, count on about three ways to each candidate.
+        return self.made + round((self.made + 1) / (self.tried + 3) * (self.tries - self.tried))
 
-    def _children(self, kept: Kept) -> Iterator[Candidate]:
-        labels, edges, directed, _ = kept.pattern
-        for near, far in kept.untried:
-            while arms := kept.untried[near, far]:
-                kept.untried[near, far] = arms & (arms - 1)
-                arm = self._alphabet.first(labels[near], arms)
-                self._tried += 1
-                end = len(labels) if far == NEW else far
-                edge = (end, near, arm[0]) if arm[1] else (near, end, arm[0])
-                child = Pattern(
-                    (*labels, arm[2]) if far == NEW else labels, (*edges, edge), directed
+    def __iter__(self) -> Iterator[Patterns]:
+        generator = self.generator
+        for batch in self._parts():
+            batch = batches.taken(batch, generator.admits(batch))
+            if count := len(batch.serials):
+                yield batch._replace(serials=self._number(count))
+
+    def _number(self, count: int) -> np.ndarray:
+        self.made += count
+        self.generator.made += count
+        return np.arange(self.generator.made - count, self.generator.made)
+
+    def _parts(self) -> Iterator[Patterns]:
+        if self.n_vertices == 1:
+            yield batches.vertices(np.arange(len(self.generator.alphabet.start) - 1))
+            return
+        is_whole = self.tries <= TRIES_OF_A_WHOLE
+        n_parts = min(self.tries, 1) if is_whole else min(self.tries // TRIES_OF_A_PART, MOST_PARTS)
+        for part in range(n_parts):
+            tries, kinds = self._whole if is_whole else self._open(part, n_parts, self.tries)
+            n_calls = len(tries) // TRIES_OF_A_CALL + 1
+            call = kinds % n_calls
+            shares = np.split(tries[np.argsort(call, stable=True)], np.cumsum(np.bincount(call)))
+            found = []
+            for share, children in self._spread(self._children, filter(len, shares)):
+                self.generator.charge(costs.tries(len(share), self.n_vertices, self.n_edges))
+                found.append(children)
+            self.tried += len(tries)
+            if found:
+                yield batches.joined(found)
+
+    def _spread(self, function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+        return self.generator.spread(lambda item: (item, function(item)), items)
+
+    def _open(self, part: int, n_parts: int, most: int) -> tuple[np.ndarray, np.ndarray]:
+        """Count a part's additions, and return them with their kinds unless they pass `most`."""
+        alphabet, n = self.generator.alphabet, len(self.parents.labels)
+        tests = self.n_vertices * int(np.diff(alphabet.start).max()) + self.n_vertices**2
+        stride = max(TESTS_OF_A_CALL // tests, 1)
+
+        def call(begin: int) -> tuple[np.ndarray, np.ndarray, int]:
+            span, room = (begin, min(begin + stride, n), part, n_parts), TRIES_OF_A_CALL * 8
+            while True:
+                tries, kinds = np.empty((room, 6), np.int32), np.empty(room, np.int64)
+                room, made = additions.open_additions(
+                    self.parents, alphabet, self._bloom, span, tries, kinds
                 )
-                if self._admits(child):
-                    form, _ = canonical(child)
-                    if parents := self._parents(form):
-                        self._strike(parents)
-                        self._made += 1
-                        steps, self.steps = self.steps, 0
-                        yield Candidate(form, parents, steps)
-        kept.untried = {}
+                if room <= len(tries):
+                    return tries[:room].copy(), kinds[:room].copy(), made
 
-    def _strike(self, parents: list[Parent]) -> None:
-        """Close every other way to the same child, so that no list of children is needed."""
-        for parent in parents:
-            for site, arm in parent.kept.alike(parent.site, parent.arm):
-                bit = self._alphabet.bit(parent.kept.pattern.labels[site[0]], arm)
-                if parent.kept.untried.get(site, 0) & bit:
-                    parent.kept.untried[site] ^= bit
-                    self._tried += 1
+        found: list[tuple[np.ndarray, np.ndarray]] = []
+        count = 0
+        for tries, kinds, made in self.generator.spread(call, range(0, n, stride)):
+            self.generator.charge(costs.additions(made))
+            count += len(tries)
+            found = [*found, (tries, kinds)] if count <= most else [(tries[:0], kinds[:0])]
+        self.tries = max(self.tries, count)
+        tries, kinds = map(np.concatenate, zip(*found, strict=True))
+        return tries, kinds
 
-    def _parents(self, child: Pattern) -> list[Parent]:
-        """Return all the connected subpatterns with one edge less, or none if one was not kept."""
-        parents = []
-        self.steps += STEPS_OF_AN_EDGE * child.n_edges
-        for smaller, vertices, near, far, arm in subpatterns(child):
-            self.steps += STEPS_OF_AN_EDGE * child.n_edges
-            form, place = canonical(smaller)
-            kept = self._known.get(form)
-            if kept is None:
-                return []
-            place = [NEW if vertex == NEW else place[vertex] for vertex in vertices]
-            parents.append(Parent(kept, place, (place[near], place[far]), arm))
-        return parents
+    def _children(self, tries: np.ndarray) -> Patterns:
+        """Return the distinct patterns that some additions give, but those that lack a parent."""
+        k, m, n = self.n_vertices, self.n_edges, len(tries)
+        labels, edges = _added(self.parents, tries)
+        scratch = isomorphism.make_scratch(k, m, self.generator.alphabet.directed)
+        colours = np.empty((n, k), np.uint64)
+        isomorphism.colour(labels, edges, scratch, colours)
+        digests = colours.sum(axis=1)
+        first, places, added = np.full(n, -1), np.empty((n, k), np.int8), np.empty(n, np.int32)
+        order = np.argsort(digests, stable=True)
+        isomorphism.identify(edges, colours, order, digests, scratch, first, places, added)
+        places[(places == k - 1) & (tries[:, FAR, None] == NEW)] = NEW
+
+        distinct, links = np.flatnonzero(first == np.arange(n)), np.argsort(first, stable=True)
+        children = Patterns(
+            distinct,
+            labels[distinct],
+            edges[distinct],
+            np.tile(np.arange(k + m, dtype=np.int32), (len(distinct), 1)),
+            np.empty(len(distinct), np.int64),
+            np.append(0, np.cumsum(np.bincount(first)[distinct])),
+            self.parents.serials[tries[links, PATTERN]],
+            tries[links],
+            places[links],
+            added[links],
+        )
+        isomorphism.find_orbits(
+            children.edges, colours[distinct], scratch, children.orbits, children.automorphisms
+        )
+        additions.have_all_parents(children, flags := np.empty(len(distinct), bool))
+        return batches.taken(children, flags)
 
 
-def subpatterns(pattern: Pattern) -> Iterator[tuple[Pattern, list[int], int, int, Arm]]:
-    """Yield each connected subpattern with one edge less.
+def _added(parents: Patterns, tries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the labels and edges of each parent with its addition, which comes last."""
+    labels, grows = parents.labels[tries[:, PATTERN]], tries[:, FAR] == NEW
+    labels[grows, -1] = tries[grows, END]
+    edge = tries[:, [NEAR, FAR, LABEL]]
+    edge[grows, 1] = labels.shape[1] - 1
+    backwards = tries[:, BACK] == 1
+    edge[backwards, :2] = edge[backwards, 1::-1]
+    edges = np.empty((len(tries), parents.edges.shape[1] + 1, 3), np.int32)
+    edges[:, :-1], edges[:, -1] = parents.edges[tries[:, PATTERN]], edge
+    return labels, edges
 
-    With it come each vertex's number there (NEW if it is gone), and the ends and arm of the edge.
-    """
-    labels, edges, directed, _ = pattern
-    degrees = pattern.degrees()
-    everyone = list(range(len(labels)))
-    bridges = GraphBase(len(labels), [edge[:2] for edge in edges]).bridges()
-    for at, (a, b, label) in enumerate(edges):
-        rest = edges[:at] + edges[at + 1 :]
-        if at not in bridges:
-            yield Pattern(labels, rest, directed), everyone, a, b, (label, False, labels[b])
-        for near, leaf, back in (a, b, False), (b, a, directed):
-            if degrees[leaf] == 1:
-                number = [*everyone[:leaf], NEW, *everyone[leaf:-1]]
-                smaller = Pattern(
-                    labels[:leaf] + labels[leaf + 1 :],
-                    tuple([(number[u], number[v], text) for u, v, text in rest]),
-                    directed,
-                )
-                yield smaller, number, near, leaf, (label, back, labels[leaf])
+
+def _as_texts(rows: np.ndarray) -> np.ndarray:
+    """One value for each row, by which sets of rows can be compared."""
+    return rows.view(f"S{rows.shape[1] * rows.itemsize}").ravel()

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from gminer.patterns.candidates import subpatterns
 from gminer.patterns.canonical import canonical, pattern_id
 from gminer.patterns.pattern import Pattern
+from gminer.patterns.subpatterns import subpatterns
 from gminer.report.digits import support_text
 from gminer.report.drawing.captions import shown
 from gminer.report.drawing.svg import Artist
@@ -92,7 +92,7 @@ class Gallery:
             return place.get(id_of(canonical(smaller)[0]), -1)
 
         return [
-            sorted({find(found[0]) for found in subpatterns(row.pattern)} - {-1})
+            sorted({find(smaller) for smaller in subpatterns(row.pattern)} - {-1})
             for row in self.rows
         ]
 

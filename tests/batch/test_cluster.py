@@ -58,14 +58,14 @@ def test_a_cluster_through_its_whole_life(tmp_path, monkeypatch):
 
             # A client that is killed leaves nothing on the workers, and its folder is resumed.
             write_graph(GRAPH, tmp_path / "graph.lg")
-            flags = *FLAGS, "--scheduler", dask.address, "--out", tmp_path / "out"
+            flags = *FLAGS, "--tau", 1, "--scheduler", dask.address, "--out", tmp_path / "out"
             with started(tmp_path / "graph.lg", *flags) as process:
                 assert len(list(islice(process.stdout, 100))) == 100
                 assert held_graphs(client) == 1
                 process.kill()
             wait_for(lambda: not held_graphs(client))
-            assert mine_into(tmp_path / "out").reused >= 100
-            assert saved_rows(tmp_path / "out") == expected.to_pylist()
+            assert mine_into(tmp_path / "out", tau=1).reused >= 100
+            assert saved_rows(tmp_path / "out") == unbroken(tau=1).to_pylist()
 
             check_that_closing_stops_a_running_task(dask, client)
 

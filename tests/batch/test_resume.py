@@ -50,11 +50,11 @@ def journal_size(folder):
 
 
 def test_killed_runs_carry_on(out, graph_file):
-    expected = unbroken().to_pylist()
+    expected = unbroken(tau=1).to_pylist()  # no list is short enough, so each row is a task
     moments = sorted(random.Random(5).sample(range(1, len(expected) - ROWS_OF_A_PIPE), 4))
     ends = [(signal.SIGKILL, -9), (signal.SIGINT, 130), (signal.SIGTERM, 130), (signal.SIGKILL, -9)]
     for moment, (signal_number, status) in zip(moments, ends, strict=True):
-        with started(graph_file, *FLAGS, "--out", out) as process:
+        with started(graph_file, *FLAGS, "--tau", 1, "--out", out) as process:
             seen = [json.loads(line)["id"] for line in islice(process.stdout, moment)]
             process.send_signal(signal_number)
             errors = process.communicate()[1]
@@ -64,7 +64,7 @@ def test_killed_runs_carry_on(out, graph_file):
         if status == 130:
             kept = saved_rows(out)
             assert len(kept) >= moment - 1 and kept == expected[: len(kept)]
-    assert mine_into(out).reused >= moments[-1]
+    assert mine_into(out, tau=1).reused >= moments[-1]
     assert saved_rows(out) == expected
     assert saved_run(out)["complete"] is True
     assert not list(out.glob(".*"))
@@ -130,7 +130,7 @@ def test_raising_a_limit_reuses_all_that_is_finished(out, lower):
 
 
 def test_lifting_the_budget_reuses_work_but_no_verdict_that_it_cut_short(out, monkeypatch):
-    graph, options = barabasi(3000, 5, 1), {"minsup": 700, "precision": "exact"}
+    graph, options = barabasi(3000, 5, 1), {"minsup": 700, "precision": "exact", "tau": 1000}
     monkeypatch.setattr(limits, "BUILT_IN_BUDGET", 3_000_000)
     assert mine_into(out, graph, max_vertices=None, **options).summary.stopped == "budget"
     assert mine_into(out, graph, max_vertices=3, **options).reused > 0

@@ -61,7 +61,7 @@ def test_a_run_in_many_short_sittings_gives_the_unbroken_rows(tmp_path, monkeypa
     def run_out_of_time(executor, function, tasks):
         nonlocal sent
         sent += len(tasks)
-        if sent > 700:
+        if sent > 100:
             executor.deadline = 0
         return submit(executor, function, tasks)
 

@@ -105,5 +105,5 @@ def test_making_large_candidates_counts_against_the_budget(monkeypatch):
 
     monkeypatch.setattr("gminer.mining.limits.BUILT_IN_BUDGET", 200_000_000)
     charged = candidates_within_the_budget()
-    monkeypatch.setattr("gminer.patterns.candidates.STEPS_OF_AN_EDGE", 0)
+    monkeypatch.setattr("gminer.costs.tries", lambda *size: 0)
     assert charged < candidates_within_the_budget()

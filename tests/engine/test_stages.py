@@ -208,11 +208,11 @@ def test_ctrl_c_still_works_after_solves_on_several_threads():
 
 def test_narrowing_by_sample_keeps_every_pattern(monkeypatch):
     graph = gminer.read_graph(igraph.Graph.Lattice([12, 12], circular=False))
-    options = {"minsup": 20, "max_vertices": 6, "precision": "decide"}
+    options = {"minsup": 20, "max_vertices": 6, "precision": "decide", "tau": 10}
     expected = [row.id for row in gminer.mine(graph, **options)]
     monkeypatch.setattr("gminer.matching.roles.SAMPLE", 4)
     assert [row.id for row in gminer.mine(graph, **options)] == expected
-    monkeypatch.setattr("gminer.mining.domains.BYTES_OF_A_LEVEL", 500)
+    monkeypatch.setattr("gminer.mining.heritage.BYTES_OF_DOMAINS", 5000)
     assert [row.id for row in gminer.mine(graph, **options)] == expected
 
 

@@ -1,0 +1,1 @@
+"""Compiled loops of the measures. They take arrays only."""

@@ -1,0 +1,60 @@
+"""What a glance at its list of images proves of a pattern's support, for a batch at once."""
+
+import numpy as np
+
+from gminer.config.measure import MeasureOptions
+from gminer.matching.index import Index
+from gminer.matching.kernels.extension import Packed
+from gminer.matching.lists import Lists
+from gminer.measures.kernels.lists import fewest_takers, pack_and_cover
+
+Bracket = tuple[np.ndarray, np.ndarray]  # lower and upper bounds
+
+
+def glance(
+    lists: Lists, orbits: np.ndarray, enough: float, index: Index, options: MeasureOptions
+) -> Bracket:
+    """Bound each support. A bound that is sure to reach `enough` need not be close.
+
+    Only what is rare without `induced` may prune, so that is what the upper bound is of.
+    """
+    nothing = np.zeros(len(lists.chosen))
+    if not options.by_vertex:
+        return nothing, np.where(np.diff(lists.start), np.inf, 0)
+    # No measure passes MNI, as the vertices that take one role meet every image.
+    lower, upper = GLANCES.get(options.measure, _by_takers)(lists, orbits, enough, index)
+    return lower if options.measure in GLANCES and not options.induced else nothing, upper
+
+
+def takes_lists(options: MeasureOptions) -> bool:
+    """Whether its list is all that a pattern needs, where a glance at it is not enough."""
+    return options.measure == "nu" and options.by_vertex and not options.induced
+
+
+def _by_packing(lists: Lists, orbits: np.ndarray, enough: float, index: Index) -> Bracket:
+    counts, seen = np.empty((2, len(orbits))), np.zeros(index.n_vertices, np.int32)
+    pack_and_cover(lists.images, lists.start, enough, seen, counts)
+    packed, covering = counts
+    upper = np.where(covering < 0, np.diff(lists.start), covering)
+    return packed, np.minimum(upper, index.n_vertices / orbits.shape[1])
+
+
+def _by_takers(lists: Lists, orbits: np.ndarray, enough: float, index: Index) -> Bracket:
+    fewest = _takers(lists.images, lists.start, orbits, index.n_vertices)
+    return fewest, fewest
+
+
+def _by_graphs(lists: Lists, orbits: np.ndarray, enough: float, index: Index) -> Bracket:
+    parts = index.part_of[lists.images.first[: lists.start[-1]]]
+    of_parts = Packed(parts, parts.astype(lists.images.low.dtype)[:, None].copy())
+    found = _takers(of_parts, lists.start, orbits[:, :1].copy(), index.graph.n_parts)
+    return found, found
+
+
+def _takers(images: Packed, start: np.ndarray, orbits: np.ndarray, n: int) -> np.ndarray:
+    fewest = np.full(len(orbits), float(n))
+    fewest_takers(images, start, orbits, np.zeros(n, np.int32), fewest)
+    return fewest
+
+
+GLANCES = {"nu": _by_packing, "mni": _by_takers, "graphs": _by_graphs}

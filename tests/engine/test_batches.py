@@ -1,0 +1,110 @@
+"""Candidates that are made in batches, and the lists that parents hand down."""
+
+import math
+import random
+from collections import Counter
+
+import brute
+import pytest
+from inputs import as_graph, clique, plain
+
+import gminer
+from gminer.mining import tasks
+
+
+@pytest.fixture
+def searched(monkeypatch):
+    """The patterns that the matcher is asked for."""
+    patterns, matcher = [], tasks._matcher
+
+    def spy(context, task, *rest):
+        patterns.append(task.pattern)
+        return matcher(context, task, *rest)
+
+    monkeypatch.setattr(tasks, "_matcher", spy)
+    return patterns
+
+
+def test_every_connected_graph_is_made_once_with_its_symmetries(searched):
+    """Colour refinement can't tell the regular ones apart, such as K3,3 and the prism."""
+    rows = gminer.mine(clique(7), minsup=1, max_vertices=7, measure="mni")
+    assert list(Counter(row.n_vertices for row in rows).values()) == [1, 1, 2, 6, 21, 112, 853]
+    assert len({row.id for row in rows}) == len(rows)
+    assert all(row.embeddings == math.perm(7, row.n_vertices) for row in rows)
+    assert sum(row.images for row in rows if row.n_vertices == 7) == 1_866_256  # labelled ones
+    assert len(searched) < len(rows) // 2
+
+
+def test_automorphisms_past_a_machine_word_are_counted():
+    star = plain((0, leaf) for leaf in range(1, 24))
+    row = gminer.mine(star, minsup=1, min_vertices=24, max_vertices=24)[0]
+    assert (row.images, row.embeddings) == (1, math.factorial(23))
+
+
+SHORTAGES = {
+    "none": {},
+    "short lists": {
+        "mining.levelwise.IMAGES_ALWAYS_FEW": 2,
+        "mining.levelwise.FEW_BY_THRESHOLD": 0,
+    },
+    "little memory": {"mining.heritage.BYTES_OF_LISTS": 3000},
+    "small calls": {
+        "matching.lists.IMAGES_OF_A_CALL": 5,
+        "mining.listing.ROWS_OF_A_CALL": 64,
+        "mining.levelwise.IMAGES_HELD": 20,
+        "patterns.candidates.TRIES_OF_A_CALL": 16,
+        "patterns.candidates.TESTS_OF_A_CALL": 100,
+    },
+    "waves in parts": {
+        "patterns.candidates.TRIES_OF_A_WHOLE": 30,
+        "patterns.candidates.TRIES_OF_A_PART": 20,
+        "mining.heritage.BYTES_OF_LISTS": 6000,
+    },
+}
+
+
+@pytest.mark.parametrize("shortage", SHORTAGES)
+@pytest.mark.parametrize("kind", [(12, 20, 2, 1, False), (7, 13, 1, 2, False), (8, 13, 2, 2, True)])
+def test_no_shortage_changes_an_answer(kind, shortage, monkeypatch, searched):
+    for name, value in SHORTAGES[shortage].items():
+        monkeypatch.setattr(f"gminer.{name}", value)
+    graph = brute.random_graph(5, *kind)
+    found = brute.subgraphs_by_form(graph, 4)
+    rows = gminer.mine(as_graph(graph), minsup=1, max_vertices=4)
+    assert len(rows) == len(found) > 30
+    for row in rows:
+        images = found[brute.form_of_row(row.to_dict(), graph[2])]
+        assert row.images == len(images)
+        if row.images > 4:
+            assert row.support == pytest.approx(brute.nu_star(images), rel=1e-6)
+    assert bool(searched) == (shortage in ("short lists", "little memory", "waves in parts"))
+
+
+@pytest.mark.parametrize("largest", [9, 127, 128, 300])
+def test_lists_of_many_graphs_keep_only_the_low_bits(tmp_path, largest, searched):
+    rng, lines, found = random.Random(largest), [], {}
+    for number in range(40):
+        n = largest if number == 17 else rng.randint(4, 9)
+        labels, edges, _ = graph = brute.random_graph(number, n, min(n, 60), 2, 2)
+        lines += [f"t # {number}", *(f"v {v} {label}" for v, label in enumerate(labels))]
+        lines += [f"e {a} {b} {label}" for a, b, label in sorted(edges)]
+        for form, images in brute.subgraphs_by_form(graph, 4).items():
+            found.setdefault(form, []).append(len(images))
+    (tmp_path / "many.lg").write_text("\n".join(lines))
+    rows = gminer.mine(tmp_path / "many.lg", minsup=3, max_vertices=4, measure="graphs")
+    assert {brute.form_of_row(row.to_dict(), False): (row.support, row.images) for row in rows} == {
+        form: (len(counts), sum(counts)) for form, counts in found.items() if len(counts) >= 3
+    }
+    assert not searched
+
+
+def test_rare_labels_and_kinds_of_edge_are_counted_and_never_matched(searched):
+    labels = [f"v{at}" for at in range(5000)] + ["common"] * 5000
+    edges = {(at, 5000 + at, "x") for at in range(5000)}
+    edges |= {(5000 + at, 5001 + at, f"e{at}") for at in range(4999)}
+    result = gminer.mine(as_graph((labels, edges, False)), minsup=2)
+    assert [(level["candidates"], level["frequent"]) for level in result.levels] == [
+        (5001, 1),
+        (4999, 0),
+    ]
+    assert [pattern.labels for pattern in searched] == [("common",)]
