@@ -77,6 +77,11 @@ def ascent(looks: int) -> int:
     return 3 * CALL + looks // LOOKS_OF_A_STEP
 
 
+def even_turn(rounds: int, near_entries: int, entries: int) -> int:
+    """Each round reads the edges that may get weight. Numpy then sorts out and proves them all."""
+    return 40 * CALL + (rounds + 4) * near_entries + 4 * entries
+
+
 def cbc_model(columns: int) -> int:
     """python-mip builds a model column by column, and even an empty one takes a millisecond."""
     return 200_000 + 1000 * columns

@@ -12,6 +12,7 @@ import math
 
 import numpy as np
 
+from gminer import costs
 from gminer.lp import incidence
 from gminer.lp.columns import Columns
 from gminer.lp.kernels.ascent import column_costs
@@ -31,7 +32,6 @@ SETTLED = 1e-13  # a slack, as a share of the size, that is all rounding
 PENALTY_FALL = 4
 STRIDE, IDLE_STRIDE = 0.25, 0.1  # of a weight, and the share of that for an edge that has none
 FIRST_ROUNDS, MOST_ROUNDS = 20, 2_000  # between two proofs
-STEPS_OF_A_PROOF, STEPS_OF_A_TURN = 4, 40_000  # for each entry, and once
 
 
 def most_even(edges: Columns, copies: np.ndarray, gap: float | None, meter: Meter) -> Weighting:
@@ -141,8 +141,7 @@ class _Path:
         self.point[near], self.weights[near] = point, levelled(edges, point, 3)
         self._prove()
         self.rounds += rounds
-        self.steps += rounds * len(edges.entries) + STEPS_OF_A_TURN
-        self.steps += STEPS_OF_A_PROOF * (len(self.edges.entries) + len(edges.entries))
+        self.steps += costs.even_turn(rounds, len(edges.entries), len(self.edges.entries))
 
     def _lower_penalty(self) -> None:
         """Prices are piecewise linear in the penalty, so the last two foretell the next."""
