@@ -4,6 +4,7 @@ from contextlib import suppress
 
 import numpy as np
 
+from gminer import costs
 from gminer.graph.model import Graph
 from gminer.matching.index import Index
 from gminer.matching.kernels.cycle import cycle
@@ -14,7 +15,6 @@ from gminer.tables.arrays import take
 from gminer.work import Meter, OutOfWork
 
 EXAMPLES_OF_A_PATTERN = 3
-STEPS_OF_A_START = 30_000  # making a plan and calling the kernels
 STEPS_FOR_A_PATTERN = 40_000  # added to the budget, so that each can at least be started
 LARGE_GRAPH = 250_000  # beyond this many vertices, the budget grows with the graph, as mining does
 
@@ -29,7 +29,7 @@ def search(
     found: dict[str, np.ndarray] = {}
     with suppress(OutOfWork):
         for notation, pattern in patterns.items():
-            meter.charge(STEPS_OF_A_START + graph.n_vertices // 4)  # the list of roots is made
+            meter.charge(costs.TASK)
             with meter.at_most(most_steps):
                 matcher = Matcher(index, pattern, EXAMPLES_OF_A_PATTERN, meter, induced=induced)
                 for images in matcher.passes(EXAMPLES_OF_A_PATTERN):

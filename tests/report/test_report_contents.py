@@ -7,7 +7,7 @@ import pytest
 from sample_runs import edit_run, mined, name_of, page_data, page_examples, random_graph
 
 import gminer
-from gminer import Result, writer
+from gminer import Result, costs, writer
 from gminer.mining import examples
 from gminer.store.reading import read_folder
 from gminer.writer import Effort, write_page, write_report
@@ -111,7 +111,8 @@ def test_the_search_for_examples_keeps_to_its_budgets(sample, copied, monkeypatc
     assert patterns_with_examples(Effort(1000, 0, 10**6)) == len(sample.rows)
     assert patterns_with_examples(Effort(1000, 0, 0)) < len(sample.rows) / 2
     monkeypatch.setattr(examples, "STEPS_FOR_A_PATTERN", 0)
-    assert patterns_with_examples(Effort(1000, 320_000, 10**6)) == 10
+    monkeypatch.setattr(costs, "TASK", 10**9)  # beside which the matcher's own steps are nothing
+    assert patterns_with_examples(Effort(1000, 10_500_000_000, 10**6)) == 10
 
 
 def test_a_stopped_run_gets_a_short_page_of_the_best_of_each_size(sample, copied, monkeypatch):

@@ -159,11 +159,11 @@ def test_a_run_without_patterns(browser, tmp_path):
 def test_significance_is_shown_and_sorted_by(browser, tmp_path):
     rows = mined(tmp_path, *random_graph(), max_edges=2, minsup=2, significance=5)
     browser.open(tmp_path / "out" / "report.html")
-    browser.choose("#sort", "Highest z-score")
+    browser.choose("#sort", "Support: z, highest first")
     scores = {row.id: row.significance.z_score for row in rows}
     assert None in scores.values()
     order = sorted(by_support(rows), key=lambda id: (scores[id] is None, -(scores[id] or 0)))
     assert cards(browser) == order[:60]
     browser.click("#gallery .card")
     facts = dict(zip(*(browser.texts(f"#detail-facts {tag}") for tag in ("dt", "dd")), strict=True))
-    assert float(facts["z-score"]) == pytest.approx(scores[order[0]], abs=0.01)
+    assert float(facts["Support: z"]) == pytest.approx(scores[order[0]], abs=0.01)
