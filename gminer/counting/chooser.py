@@ -9,19 +9,22 @@ from gminer.counting.conditions import Conditions
 from gminer.counting.fringe import plan_fringe
 from gminer.counting.shapes import (
     Shape,
+    components,
+    members,
     moebius,
     narrowed,
     open_pairs,
     partitions,
     quotient,
+    rivals_of,
     shape_of,
     with_more_ties,
 )
 from gminer.counting.tables import Tables
 from gminer.work import Meter
 
-STEPS_OF_A_QUOTIENT = 60_000  # to make it and its canonical form, and its share of the planning
-DOUBT = 4  # the estimate for a fringe compounds more guesses, as its core is larger
+STEPS_OF_A_QUOTIENT = 2000  # to plan it, for each cell of its matrix of ties
+DOUBT = 2  # in favour of maps, whose blocks later patterns may share
 MOST_QUOTIENTS = 200_000
 NARROWED_FROM = 8  # vertices. Smaller patterns gain more from sharing their blocks
 
@@ -63,7 +66,7 @@ class Chooser:
             return {}
         table, times, cost = plan_fringe(shape, self.induced, self.blocks)
         sums = {table: times}
-        if self._has_few_quotients(shape, min(DOUBT * cost / STEPS_OF_A_QUOTIENT, MOST_QUOTIENTS)):
+        if self._has_few_quotients(shape, DOUBT * cost):
             by_maps = self._induced(shape) if self.induced else self._by_maps(shape)
             new = self.tables.needs(by_maps) - self._booked
             if sum(self.blocks.costs[table] for table in new) < DOUBT * cost:
@@ -71,13 +74,18 @@ class Chooser:
         self._booked |= self.tables.needs(sums)
         return sums
 
-    def _has_few_quotients(self, shape: Shape, most: float) -> bool:
+    def _has_few_quotients(self, shape: Shape, steps: float) -> bool:
+        """Whether they can be planned in so many steps. Groups of rivals multiply their numbers."""
+        most = min(steps / (STEPS_OF_A_QUOTIENT * shape.size**2), MOST_QUOTIENTS)
         if self.induced:
             most -= 2 ** len(open_pairs(shape))
-        for so_far, _ in enumerate(partitions(shape, shape.size, self.conditions), 1):
-            self.meter.charge(0)
-            if so_far > most:
-                return False
+        for rivals in components(rivals_of(shape, self.conditions), (1 << shape.size) - 1):
+            part, ways = shape.part(members(rivals)), 0
+            for _ in partitions(part, part.size, self.conditions):
+                self.meter.charge(0)
+                if (ways := ways + 1) > most:
+                    return False
+            most /= ways
         return True
 
     def _induced(self, shape: Shape) -> Sums:

@@ -60,7 +60,7 @@ class Conditions:
         self.sizes: list[int] = []
         self._domain_numbers: dict[bytes, int] = {}
         # Plans ask the same again and again. The caches go when this object does.
-        for name in "labelled", "intersection", "edges", "both", "back", "sloped", "fan":
+        for name in "labelled", "intersection", "edges", "both", "back", "sloped", "fits", "fan":
             setattr(self, name, cache(getattr(self, name)))
         self.anywhere = self.labelled(None)
         self.joined = self._tie(Tie((1,) * len(self.kinds)))
@@ -70,6 +70,9 @@ class Conditions:
 
     def intersection(self, one: int, other: int) -> int:
         return self._domain(self.domains[one] & self.domains[other])
+
+    def members(self, domain: int) -> np.ndarray:
+        return np.unpackbits(self.domains[domain].view(np.uint8), bitorder="little").nonzero()[0]
 
     def with_an_arc(self, domain: int, channel: Channel) -> int:
         """The part of a domain that has arcs of a channel."""
@@ -98,6 +101,9 @@ class Conditions:
     def sloped(self, tie: int, slope: int) -> int:
         return self._tie(self.ties[tie]._replace(slope=slope))
 
+    def fits(self, tie: int) -> np.ndarray:
+        return np.array([ways > 0 for ways in self.ties[tie].ways])
+
     def is_weighted(self, tie: int) -> bool:
         return max(self.ties[tie].ways) > 1
 
@@ -110,21 +116,19 @@ class Conditions:
     def adjacency(self, channels: list[Channel]) -> tuple[Adjacency, np.ndarray]:
         """Return lists with a slot for each channel, and each arc's kind."""
         channels = channels or [Channel(self.joined, self.anywhere)]
-        ties = [self.ties[channel.tie] for channel in channels]
         start, arcs = select_arcs(
             self.pairs,
-            np.array([[ways > 0 for ways in tie.ways] for tie in ties]),
-            np.array([tie.slope for tie in ties]),
+            np.array([self.fits(channel.tie) for channel in channels]),
+            np.array([self.ties[channel.tie].slope for channel in channels]),
             np.array([self.domains[channel.domain] for channel in channels]),
             sum(self.fan(self.anywhere, channel).total for channel in channels),
         )
         heads = self.pairs.neighbours[arcs]
-        return Adjacency(start, heads, np.zeros(0, np.int64), len(ties), 0), self.pairs.kinds[arcs]
+        return Adjacency(start, heads, np.zeros(0, np.int64), len(channels), 0), self.pairs.kinds[arcs]
 
     def _degrees(self, domain: int, channel: Channel) -> np.ndarray:
-        ways, slope = self.ties[channel.tie]
         ends = np.array([self.domains[domain], self.domains[channel.domain]])
-        return count_arcs(self.pairs, np.array([count > 0 for count in ways]), slope, ends)
+        return count_arcs(self.pairs, self.fits(channel.tie), self.ties[channel.tie].slope, ends)
 
     def _ways(
         self, kind: Kind, there: tuple[Label, ...], back: tuple[Label, ...], no_more: bool

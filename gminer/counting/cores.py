@@ -42,9 +42,9 @@ def run(
     adjacency, kinds = conditions.adjacency(list(channels))
     ways = _ways(list(channels), adjacency.start, kinds, conditions, arithmetic)
     machine = op.Machine(steps, first_step, adjacency, ways, values, arithmetic, meter.stop.flag)
-    matcher = Matcher(conditions.index, ANY_VERTEX, IMAGES_OF_A_BATCH, meter, induced=core.induced)
+    matcher = Matcher(conditions.index, ANY_VERTEX, IMAGES_OF_A_BATCH, meter, induced=core.listing.induced)
     space = matcher.space(matcher.domains)._replace(adjacency=adjacency)
-    if core.induced:
+    if core.listing.induced:
         space = space._replace(induced=_induced(core.shape, matcher.induced))
     work = sum(program.costs[s] for s in program.needs(r for _, job in jobs for r in job.results))
     if work + sum(program.images) < STEPS_WORTH_A_THREAD and core.shape.size < 3:
@@ -84,7 +84,7 @@ def _search_plan(core: Core, channels: dict[Channel, int]) -> Plan:
         if shape.ties[earlier][depth]
     ]
     return plan_in_order(
-        np.array(links, np.int64).reshape(-1, 3), np.array(core.lower), np.arange(shape.size)
+        np.array(links, np.int64).reshape(-1, 3), np.array(core.listing.lower), np.arange(shape.size)
     )
 
 
@@ -97,7 +97,7 @@ def _pieces(core: Core, conditions: Conditions, wanted: int) -> Iterator[tuple[n
         if hands == 1:
             parts.append([members])
             continue
-        vertices = np.unpackbits(members.view(np.uint8), bitorder="little").nonzero()[0]
+        vertices = conditions.members(domain)
         hand_of = np.full(64 * len(members), -1, np.int16)
         hand_of[vertices] = np.arange(len(vertices))[::-1] % hands  # the largest hub goes first
         bits = [np.packbits(hand_of == hand, bitorder="little") for hand in range(hands)]

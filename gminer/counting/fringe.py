@@ -14,8 +14,9 @@ from math import comb, prod
 from gminer.counting.blocks import Blocks
 from gminer.counting.columns import NO_ROLE
 from gminer.counting.conditions import IMPOSSIBLE, Conditions
-from gminer.counting.program import Job, Program, choices
-from gminer.counting.shapes import Shape, components, members, moebius
+from gminer.counting.program import Job, Listing, Program, choices
+from gminer.counting.sampling import best_order
+from gminer.counting.shapes import Shape, components, members, moebius, rivals_of
 from gminer.patterns.canonical import symmetry_order
 
 MOST_TERMS = 2000  # of the correction for one group of rivals
@@ -26,38 +27,25 @@ def plan_fringe(shape: Shape, induced: bool, blocks: Blocks) -> tuple[int, int, 
     conditions = blocks.conditions
     shape = shape if induced else _pruned(shape, blocks)
     fringe = [] if induced else _fringe(shape, conditions)
-    core = _in_order(shape, [v for v in range(shape.size) if v not in fringe], conditions)
+    core, images = best_order(shape, [v for v in range(shape.size) if v not in fringe], conditions)
     shape, size = shape.part(core + fringe), len(core)
     lower = [0] * size
     for low, high in symmetry_order(shape.as_pattern(apart=(1 << size) - 1), 0):
         if high < size:
             lower[high] |= 1 << low
-    program = blocks.tables.program(shape, size, lower, induced=induced)
+    mates = [1 + below.bit_count() for below in lower]
+    images = [found / prod(mates[:depth]) for depth, found in enumerate(images)]
+    program = blocks.tables.program(shape, size, Listing(tuple(lower), induced, tuple(images)))
     numbers = program.of_the_core(shape)
-    for rivals in components(_rivals(shape, conditions), (1 << shape.size) - (1 << size)):
+    for rivals in components(rivals_of(shape, conditions), (1 << shape.size) - (1 << size)):
         numbers.append(_placings(program, shape, members(rivals)))
     job = Job(program, program.product(numbers), max(shape.role, 0))
-    times = prod(1 + below.bit_count() for below in lower)
-    return blocks.tables.add(shape, [job]), times, program.cost(job.results)
-
-
-def _rivals(shape: Shape, conditions: Conditions) -> list[int]:
-    """For each vertex, the others that a map could send to the same place."""
-    return [
-        sum(
-            1 << b
-            for b, theirs in enumerate(shape.domains)
-            if a != b
-            and not shape.ties[a][b]
-            and conditions.intersection(mine, theirs) != IMPOSSIBLE
-        )
-        for a, mine in enumerate(shape.domains)
-    ]
+    return blocks.tables.add(shape, [job]), prod(mates), program.cost(job.results)
 
 
 def _pruned(shape: Shape, blocks: Blocks) -> Shape:
     """Make a factor of each leaf that has no rival, until there is none."""
-    rivals, neighbours = _rivals(shape, blocks.conditions), shape.neighbours()
+    rivals, neighbours = rivals_of(shape, blocks.conditions), shape.neighbours()
     factors, left = list(shape.factors), list(range(shape.size))
     while leaves := [
         vertex
@@ -75,7 +63,7 @@ def _pruned(shape: Shape, blocks: Blocks) -> Shape:
 
 def _fringe(shape: Shape, conditions: Conditions) -> list[int]:
     """Take the vertices with the most choices first, while the core stays in one piece."""
-    neighbours, rivals = shape.neighbours(), _rivals(shape, conditions)
+    neighbours, rivals = shape.neighbours(), rivals_of(shape, conditions)
     everything, fringe = (1 << shape.size) - 1, 0
     if shape.size == 1:
         return []
@@ -93,34 +81,6 @@ def _fringe(shape: Shape, conditions: Conditions) -> list[int]:
         if terms <= MOST_TERMS and len(components(neighbours, everything ^ grown)) == 1:
             fringe = grown
     return members(fringe)
-
-
-def _in_order(shape: Shape, core: list[int], conditions: Conditions) -> list[int]:
-    """The order of placing that is estimated to pass through the fewest partial images."""
-    neighbours = shape.neighbours()
-
-    def from_root(root: int) -> tuple[float, list[int]]:
-        order, placed = [root], 1 << root
-        total = images = float(conditions.sizes[shape.domains[root]])
-        while frontier := [v for v in core if not placed >> v & 1 and neighbours[v] & placed]:
-            # Cycles close first. A guess at how seldom they do is too rough to weigh it.
-            _, more, vertex = min(
-                (-(neighbours[v] & placed).bit_count(), choices(shape, v, order, conditions), v)
-                for v in frontier
-            )
-            order.append(vertex)
-            placed |= 1 << vertex
-            images *= more
-            total += images
-        return total, order
-
-    roots = sorted(
-        core,
-        key=lambda v: (
-            conditions.sizes[shape.domains[v]] / neighbours[v].bit_count() if neighbours[v] else 0
-        ),
-    )
-    return min(map(from_root, roots[:4]))[1]
 
 
 def _placings(program: Program, shape: Shape, rivals: list[int]) -> int:

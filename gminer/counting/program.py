@@ -21,12 +21,19 @@ STEPS_OF_A_MEET = 0.2
 STEPS_OF_AN_ENTRY = 0.5
 
 
+class Listing(NamedTuple):
+    """What a plan may add to the listing of its core."""
+
+    lower: tuple[int, ...]  # for each vertex, those that must have a lower rank
+    induced: bool = False
+    images: tuple[float, ...] = ()  # estimates up to each depth, if a sample gave some
+
+
 class Core(NamedTuple):
     """What the search lists: a shape in the order of placing, with no two vertices the same."""
 
     shape: Shape
-    lower: tuple[int, ...]  # for each vertex, those that must have a lower rank
-    induced: bool = False
+    listing: Listing
 
 
 class Step(NamedTuple):
@@ -52,7 +59,7 @@ class Job(NamedTuple):
 class Program:
     def __init__(self, core: Core, conditions: Conditions) -> None:
         self.core, self.conditions = core, conditions
-        self.images = _images(core, conditions)  # estimates, for the core up to each depth
+        self.images = core.listing.images or _images(core.shape, conditions)
         self.steps: list[Step] = []
         self.levels: list[int] = []
         self.sizes: list[float] = []  # estimates of how many members a vector has
@@ -190,10 +197,8 @@ def choices(shape: Shape, vertex: int, placed: Iterable[int], conditions: Condit
     return min(fan.met for fan in fans) * closing
 
 
-def _images(core: Core, conditions: Conditions) -> list[float]:
-    images = [float(conditions.sizes[core.shape.domains[0]])]
-    for depth in range(1, core.shape.size):
-        ordered = core.lower[depth].bit_count() + sum(x >> depth & 1 for x in core.lower[:depth])
-        more = choices(core.shape, depth, range(depth), conditions) / (1 + ordered)
-        images.append(images[-1] * more)
-    return images
+def _images(shape: Shape, conditions: Conditions) -> tuple[float, ...]:
+    images = [float(conditions.sizes[shape.domains[0]])]
+    for depth in range(1, shape.size):
+        images.append(images[-1] * choices(shape, depth, range(depth), conditions))
+    return tuple(images)

@@ -113,6 +113,20 @@ def narrowed(shape: Shape, conditions: Conditions) -> Shape | None:
     return shape._replace(domains=tuple(domains))
 
 
+def rivals_of(shape: Shape, conditions: Conditions) -> list[int]:
+    """For each vertex, the others that a map could send to the same place."""
+    return [
+        sum(
+            1 << b
+            for b, theirs in enumerate(shape.domains)
+            if a != b
+            and not shape.ties[a][b]
+            and conditions.intersection(mine, theirs) != IMPOSSIBLE
+        )
+        for a, mine in enumerate(shape.domains)
+    ]
+
+
 def open_pairs(shape: Shape) -> list[tuple[int, int]]:
     return [(a, b) for a, b in combinations(range(shape.size), 2) if not shape.ties[a][b]]
 

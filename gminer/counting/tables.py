@@ -12,7 +12,7 @@ from gminer.counting.conditions import Conditions
 from gminer.counting.cores import run
 from gminer.counting.kernels.arithmetic import TOO_LARGE, Arithmetic
 from gminer.counting.kernels.evaluate import SUM
-from gminer.counting.program import Core, Job, Program
+from gminer.counting.program import Core, Job, Listing, Program
 from gminer.counting.shapes import Shape
 from gminer.work import Meter
 
@@ -39,11 +39,11 @@ class Tables:
         self._programs: dict[Core, Program] = {}
         self._n = conditions.index.n_vertices
 
-    def program(self, shape: Shape, size: int, lower: Iterable[int] = (), **how: bool) -> Program:
+    def program(self, shape: Shape, size: int, listing: Listing | None = None) -> Program:
         """The program of the core that the first `size` vertices of a shape make."""
         ties = tuple([row[:size] for row in shape.ties[:size]])
         bare = Shape(shape.domains[:size], ties, ((),) * size)
-        core = Core(bare, tuple(lower) or (0,) * size, **how)
+        core = Core(bare, listing or Listing((0,) * size))
         if core not in self._programs:
             self._programs[core] = Program(core, self.conditions)
         return self._programs[core]
