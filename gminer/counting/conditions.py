@@ -124,7 +124,9 @@ class Conditions:
             sum(self.fan(self.anywhere, channel).total for channel in channels),
         )
         heads = self.pairs.neighbours[arcs]
-        return Adjacency(start, heads, np.zeros(0, np.int64), len(channels), 0), self.pairs.kinds[arcs]
+        return Adjacency(start, heads, np.zeros(0, np.int64), len(channels), 0), self.pairs.kinds[
+            arcs
+        ]
 
     def _degrees(self, domain: int, channel: Channel) -> np.ndarray:
         ends = np.array([self.domains[domain], self.domains[channel.domain]])

@@ -42,7 +42,9 @@ def run(
     adjacency, kinds = conditions.adjacency(list(channels))
     ways = _ways(list(channels), adjacency.start, kinds, conditions, arithmetic)
     machine = op.Machine(steps, first_step, adjacency, ways, values, arithmetic, meter.stop.flag)
-    matcher = Matcher(conditions.index, ANY_VERTEX, IMAGES_OF_A_BATCH, meter, induced=core.listing.induced)
+    matcher = Matcher(
+        conditions.index, ANY_VERTEX, IMAGES_OF_A_BATCH, meter, induced=core.listing.induced
+    )
     space = matcher.space(matcher.domains)._replace(adjacency=adjacency)
     if core.listing.induced:
         space = space._replace(induced=_induced(core.shape, matcher.induced))
@@ -84,7 +86,9 @@ def _search_plan(core: Core, channels: dict[Channel, int]) -> Plan:
         if shape.ties[earlier][depth]
     ]
     return plan_in_order(
-        np.array(links, np.int64).reshape(-1, 3), np.array(core.listing.lower), np.arange(shape.size)
+        np.array(links, np.int64).reshape(-1, 3),
+        np.array(core.listing.lower),
+        np.arange(shape.size),
     )
 
 
