@@ -11,6 +11,7 @@ from gminer.version import __version__
 
 if TYPE_CHECKING:
     from gminer.api.mine import iter_mine, mine
+    from gminer.api.motifs import motifs
     from gminer.api.results import Result, draw, read_result
     from gminer.api.support import iter_support, support
     from gminer.graph.load import read_graph
@@ -33,6 +34,7 @@ _HOMES = {
     "iter_mine": "api.mine",
     "iter_support": "api.support",
     "mine": "api.mine",
+    "motifs": "api.motifs",
     "read_graph": "graph.load",
     "read_result": "api.results",
     "support": "api.support",
@@ -57,6 +59,7 @@ __all__ = [
     "iter_mine",
     "iter_support",
     "mine",
+    "motifs",
     "read_graph",
     "read_result",
     "support",

@@ -8,7 +8,7 @@ from collections.abc import Generator, Iterator
 
 from gminer.mining import selection
 from gminer.mining.levelwise import Found, LevelWise
-from gminer.mining.run import Run
+from gminer.mining.run import Account, Run
 from gminer.mining.top import top
 from gminer.results import Row
 from gminer.runtime.executor import Executor
@@ -16,12 +16,19 @@ from gminer.store.folder import Folder
 from gminer.writer import written
 
 
-def stages(run: Run, executor: Executor, out: Folder | None = None) -> Generator[Row, None, None]:
+def stages(
+    run: Account, executor: Executor, out: Folder | None = None
+) -> Generator[Row, None, None]:
+    rows = mined(run, executor) if isinstance(run, Run) else motif_table(run, executor)
+    rows = run.accounted(rows, executor)
+    return rows if out is None else written(rows, run.summary, run.graph, out)
+
+
+def mined(run: Run, executor: Executor) -> Iterator[Row]:
     rows = run.rows_of(selected(run, executor))
     if run.options.significance:
         rows = run.tested(rows, executor)
-    rows = run.accounted(rows, executor)
-    return rows if out is None else written(rows, run.summary, run.graph, out)
+    return rows
 
 
 def selected(run: Run, executor: Executor) -> Iterator[Found]:
@@ -40,3 +47,10 @@ def selected(run: Run, executor: Executor) -> Iterator[Found]:
         yield from selection.every(frequent, search)
     if not run.summary.undecided:
         run.summary.nearest = search.nearest.best(executor)
+
+
+def motif_table(run: Account, executor: Executor) -> Iterator[Row]:
+    """`motifs` has a census in place of the search."""
+    from gminer.mining.motifs import motif_rows
+
+    return motif_rows(executor, run.summary)

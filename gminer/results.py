@@ -52,14 +52,15 @@ class Row:
 
     id: str
     pattern: Pattern
-    measure: str
-    support: float
+    measure: str | None  # None in a census without a measure, like `support`
+    support: float | None
     upper: float | None
     exact: bool
     images: int | None
     embeddings: int | None
     undecided: bool  # whether it reaches the threshold is open, as a solver met its limit
     significance: Significance | None = field(default=None, kw_only=True)
+    name: str | None = field(default=None, kw_only=True)  # of the shape, in a census
 
     @classmethod
     def of_mined(
@@ -96,6 +97,7 @@ class Row:
             record["embeddings"],
             bool(record.get("undecided")),
             significance=Significance(*map(record.get, Significance._fields)) if tested else None,
+            name=record.get("name"),
         )
 
     _repr_html_ = as_html
@@ -134,6 +136,7 @@ class Row:
         return {
             "id": self.id,
             "pattern": str(self.pattern),
+            **({"name": self.name} if self.name else {}),
             "n_vertices": self.n_vertices,
             "n_edges": self.n_edges,
             "measure": self.measure,
@@ -163,6 +166,7 @@ SCHEMA = pa.schema(
         "embeddings": pa.int64(),
         "undecided": pa.bool_(),
         **dict.fromkeys(Significance._fields, pa.float64()),
+        "name": pa.string(),
         "vertices": pa.map_(pa.string(), pa.string()),
         "edges": pa.list_(pa.list_(pa.string())),
     }
@@ -242,9 +246,11 @@ class Tally:
 class Progress:
     done: int = 0
     total: int = 0
+    stage: str = "Significance"
+    units: str = "rewirings"
 
     def __str__(self) -> str:
-        return f"Significance: {self.done:,} of {self.total:,} rewirings done"
+        return f"{self.stage}: {self.done:,} of {self.total:,} {self.units} done"
 
 
 @dataclass
@@ -263,6 +269,7 @@ class Summary:
     wave_began: float = 0.0
     tally: Tally = field(default_factory=Tally)  # of the current wave
     nulls: Progress = field(default_factory=Progress)  # the rewirings of a significance test
+    classes: Progress | None = None  # of a census, as their supports are measured
 
     @property
     def complete(self) -> bool:

@@ -13,6 +13,7 @@ import pytest
 import gminer
 from gminer.config.graph import GraphOptions
 from gminer.config.model import settings_of
+from gminer.config.motifs import MotifOptions
 from gminer.config.search import MineOptions, SupportOptions
 from gminer.config.stats import EstimateOptions, WeightOptions
 
@@ -21,6 +22,7 @@ STUB = Path(gminer.__file__).parent / "config/typed.pyi"
 TYPES = {
     "GraphKeywords": (GraphOptions, "TypedDict", "labels"),
     "MineKeywords": (MineOptions, "GraphKeywords", "graph"),
+    "MotifKeywords": (MotifOptions, "GraphKeywords", "graph"),
     "SupportKeywords": (SupportOptions, "GraphKeywords", "graph measure"),
     "WeightKeywords": (WeightOptions, "TypedDict", "objects"),
     "EstimateKeywords": (EstimateOptions, "WeightKeywords", "objects value"),
@@ -28,6 +30,7 @@ TYPES = {
 FUNCTIONS = {
     **dict.fromkeys(["mine", "iter_mine"], MineOptions),
     **dict.fromkeys(["support", "iter_support"], SupportOptions),
+    "motifs": MotifOptions,
     "read_graph": GraphOptions,
     "weights": WeightOptions,
     "estimate": EstimateOptions,

@@ -9,19 +9,19 @@ from dataclasses import replace
 from functools import cached_property, partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, Unpack
 
 from gminer.api.results import Result
 from gminer.config.files import configure
 from gminer.config.graph import GraphOptions
 from gminer.config.keywords import keywords
 from gminer.config.model import narrow
-from gminer.config.search import MineOptions
+from gminer.config.search import MineOptions, RunOptions
 from gminer.errors import IncompleteWarning, InputError, OutOfTime
 from gminer.files import PathLike
 from gminer.graph.load import load_graph
 from gminer.matching.index import Index
-from gminer.mining.run import Run
+from gminer.mining.run import Account, Run
 from gminer.pipeline import stages
 from gminer.report.progress import Terminal, mining_status
 from gminer.results import BUILT_IN, Reason, Row
@@ -33,23 +33,32 @@ from gminer.store.run import RunFacts
 if TYPE_CHECKING:
     from gminer.config.typed import MineKeywords
 
+Options = TypeVar("Options", bound=RunOptions)
 
-class Mining:
+
+class Mining(Generic[Options]):
     """A run that yields its rows as they are found. `summary` says how far it has come."""
 
-    def __init__(self, graph: Any, config: PathLike | None, values: Mapping[str, Any]) -> None:
+    def __init__(
+        self, graph: Any, config: PathLike | None, values: Mapping[str, Any], model: type[Options]
+    ) -> None:
         """All that can fail does so here, and before --overwrite has removed anything."""
         given, graph, labels = split_objects(graph, values)
-        self.options = options = configure(MineOptions, config, given)
+        self.options = options = configure(model, config, given)
         deadline = options.deadline()
         if graph is None and options.graph is None:
-            raise InputError("No graph is given. Name one: gminer mine graph.edgelist --minsup 1%")
+            line = "mine GRAPH --minsup 1%" if model is MineOptions else "motifs GRAPH --size 3"
+            raise InputError(f"No graph is given. Name one: gminer {line}")
         executor_class = _executor_class(options.scheduler)
         if options.out is not None:
             check_folder(Path(options.out))
         source = options.graph if graph is None else graph
         self.graph = load_graph(source, narrow(options, GraphOptions), labels)
-        run = Run(self.graph, options)
+        run = (
+            Run(self.graph, options)
+            if isinstance(options, MineOptions)
+            else Account(self.graph, options)
+        )
         self.summary, self.folder = run.summary, None
         with ExitStack() as stack:
             self.executor = executor_class(Index.of(self.graph), options, deadline)
@@ -63,7 +72,7 @@ class Mining:
             self.rows = stages(run, self.executor, self.folder)
             self._held = stack.pop_all()
 
-    def __iter__(self) -> "Mining":
+    def __iter__(self) -> "Mining[Options]":
         return self
 
     def __next__(self) -> Row:
@@ -84,18 +93,21 @@ class Mining:
         with self._held:
             self.rows.close()
 
-    def result(self) -> Result:
+    def finish(self, progress: bool) -> Result:
         """Finish a run of which no row has been taken."""
-        rows = list(self.rows)
+        status = partial(mining_status, self.summary)
+        with closing(self), Terminal().working(status) if progress else nullcontext():
+            rows = list(self.rows)
+        self.warn_if_incomplete(stacklevel=4)
         facts = RunFacts.of(self._description.record(self.summary))
         folder = self.folder.path if self.folder and self.folder.published else None
         return Result(rows, facts, folder, self.graph, replace(self.summary, wave=None))
 
-    def warn_if_incomplete(self) -> None:
+    def warn_if_incomplete(self, stacklevel: int = 3) -> None:
         if stopped := self.summary.stopped:
             cure = " max_vertices lifts built-in limits." if stopped in BUILT_IN else ""
             text = f"The run is not complete ({stopped}).{cure}"
-            warnings.warn(text, IncompleteWarning, stacklevel=3)
+            warnings.warn(text, IncompleteWarning, stacklevel=stacklevel)
 
     @cached_property
     def _description(self) -> Description:
@@ -119,9 +131,9 @@ def _executor_class(scheduler: str | None) -> type[Executor]:
 @keywords(MineOptions)
 def iter_mine(
     graph: Any = None, *, config: PathLike | None = None, **options: "Unpack[MineKeywords]"
-) -> Mining:
+) -> Mining[MineOptions]:
     """Like `mine`, but yield the rows as they are found."""
-    return Mining(graph, config, options)
+    return Mining(graph, config, options, MineOptions)
 
 
 @keywords(MineOptions)
@@ -138,12 +150,7 @@ def mine(
     such as `minsup="0.2%"` and `max_vertices=4`, and they overrule the `config` file's.
     If a built-in limit ends the run, the result is not `complete`, and a warning says so.
     """
-    with closing(iter_mine(graph, config=config, **options)) as mining:
-        status = partial(mining_status, mining.summary)
-        with Terminal().working(status) if progress else nullcontext():
-            result = mining.result()
-    mining.warn_if_incomplete()
-    return result
+    return iter_mine(graph, config=config, **options).finish(progress)
 
 
 def split_objects(graph: Any, options: Mapping[str, Any]) -> tuple[dict[str, Any], Any, Any]:

@@ -104,15 +104,23 @@ class Result:
         state = "complete" if self.complete else f"not complete: {self.stopped}"
         return f"<gminer.Result of {len(self):,} patterns, {state}>"
 
+    @property
+    def heading(self) -> str:
+        if self._facts.is_census:
+            size = self._facts.options["size"]
+            return f"{counted(len(self), 'class', 'classes')} of {size} vertices."
+        return f"{counted(len(self), 'pattern')} at a threshold of {number(self.threshold)}."
+
     def _repr_html_(self) -> str:
         from gminer.report.gallery import by_merit
         from gminer.report.notebook import gallery
 
-        best = by_merit(self._table)[:ROWS_IN_A_NOTEBOOK]
+        best = by_merit(self._table, self._facts)[:ROWS_IN_A_NOTEBOOK]
         rows = sorted(self._take(to_arrow(best)), key=lambda row: row.n_vertices)
-        heading = f"{counted(len(self), 'pattern')} at a threshold of {number(self.threshold)}."
+        heading = self.heading
         if len(rows) < len(self):
-            heading += f" Here are {len(rows)}, the best of each size; report() shows more."
+            which = "first" if self._facts.is_census else "best of each size"
+            heading += f" Here are {len(rows)}, the {which}; report() shows more."
         return gallery(rows, heading, self.warning)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
@@ -174,7 +182,7 @@ class Result:
             raise InputError("--labels goes with --graph. Give both.")
         path, self.notes = None if out is None else self._free_path(out), []
         if graph is None:
-            graph = self._graph or self._graph_if_needed(min(len(self), ON_REQUEST.patterns))
+            graph = self._graph or self._graph_if_needed(ON_REQUEST.patterns)
         else:
             graph = self._read_graph(graph, labels)
         return write_page(self._table, self._facts, graph, ON_REQUEST, self.folder, path)
@@ -187,10 +195,11 @@ class Result:
         refuse_to_overwrite(path, [*self._facts.inputs().values(), *read], "was mined")
         return path
 
-    def _graph_if_needed(self, n_patterns: int) -> Graph | None:
+    def _graph_if_needed(self, most: int) -> Graph | None:
         from gminer.store import examples
 
-        if len(examples.load(self.folder, self._facts)) < n_patterns:
+        absent = self._table["images"].slice(0, most).to_pylist().count(0)
+        if len(examples.load(self.folder, self._facts)) < min(len(self), most) - absent:
             if path := self._facts.inputs().get("graph"):
                 with suppress(InputError):
                     return self._read_graph(path, None)
@@ -217,7 +226,7 @@ class Result:
 
 
 def read_result(folder: PathLike) -> Result:
-    """Read the folder that `mine` wrote with `out`. A warning says if its run is not complete."""
+    """Read the folder that a run wrote with `out`. A warning says if the run is not complete."""
     result = Result.read(folder)
     if result.warning:
         warnings.warn(result.warning, IncompleteWarning, stacklevel=2)

@@ -7,7 +7,6 @@ import click
 from gminer.cli.options import json_flag
 from gminer.cli.report import tell
 from gminer.errors import InputError
-from gminer.text import counted
 
 
 @click.command()
@@ -35,7 +34,6 @@ def show(
       gminer show results pxm4tq2ahc7d > pattern.json
     """
     from gminer.api.results import Result
-    from gminer.report.digits import number
     from gminer.report.terminal import level_table, pattern_table
 
     result = Result.read(folder)
@@ -50,11 +48,8 @@ def show(
         lines = [json.dumps(row.to_dict()) for row in rows]
     else:
         lines = [*pattern_table(rows, result.run["options"]), ""] if rows else []
-        lines += level_table(result.levels)
+        lines += level_table(result.levels) if result.levels else []
     if lines:
         click.echo("\n".join(lines))
     part = f"{len(rows):,} of " if len(rows) < len(result) else ""
-    tell(
-        result,
-        f"{part}{counted(len(result), 'pattern')} at a threshold of {number(result.threshold)}.",
-    )
+    tell(result, part + result.heading)

@@ -59,7 +59,24 @@ class SearchOptions(MeasureOptions, frozen=True, kw_only=True):
         return time.monotonic() + seconds
 
 
-class MineOptions(SearchOptions, frozen=True, kw_only=True):
+class RunOptions(SearchOptions, frozen=True, kw_only=True):
+    """Of a command that writes a result folder, and may run on a cluster."""
+
+    out: Annotated[str | None, about("A folder for the results.", "DIR", path="always")] = None
+    overwrite: Annotated[
+        bool, about("Replace the results of another graph or other options in --out.")
+    ] = False
+    scheduler: Annotated[
+        str | None, about("Run on the Dask cluster that has this scheduler.", "tcp://HOST:PORT")
+    ] = None
+
+    def __post_init__(self) -> None:
+        SearchOptions.__post_init__(self)
+        if self.measure == "all":
+            raise InputError("--measure all is for `gminer support`. Name one measure.")
+
+
+class MineOptions(RunOptions, frozen=True, kw_only=True):
     minsup: Annotated[
         str | None, about("The threshold: 50, or a share of the vertices such as 0.2%.", "S")
     ] = None
@@ -88,21 +105,10 @@ class MineOptions(SearchOptions, frozen=True, kw_only=True):
     max_label_repeats: Annotated[
         int | None, about("The most vertices of a pattern that share a label.", "N", ge=1)
     ] = None
-    out: Annotated[str | None, about("A folder for the results.", "DIR", path="always")] = None
-    overwrite: Annotated[
-        bool, about("Replace the results of another graph or other options in --out.")
-    ] = False
-    scheduler: Annotated[
-        str | None, about("Run on the Dask cluster that has this scheduler.", "tcp://HOST:PORT")
-    ] = None
 
     def __post_init__(self) -> None:
-        SearchOptions.__post_init__(self)
+        RunOptions.__post_init__(self)
         self.threshold(1)
-        if self.measure == "all":
-            raise InputError(
-                "--measure all is for `gminer support`: a run has one threshold. Name one measure."
-            )
         self._check_sizes()
         self._check_selection()
 

@@ -54,6 +54,24 @@ class MineKeywords(GraphKeywords, total=False):
     time_limit: str | float | None
     top: int | None
 
+class MotifKeywords(GraphKeywords, total=False):
+    induced: bool | None
+    jobs: int | None
+    json: bool | None
+    labels: Any
+    measure: Literal["nu", "mni", "mis", "msc", "mcp", "theta", "schrijver", "harmful", "graphs", "all"] | str | None
+    null: Literal["kinds", "degrees", "vertex-labels", "edge-labels"] | str | None
+    out: Any
+    overlap: Any
+    overwrite: bool | None
+    precision: Literal["decide", "auto", "exact", "capped"] | str | None
+    scheduler: str | float | None
+    seed: int | None
+    significance: int | None
+    size: int | None
+    tau: int | None
+    time_limit: str | float | None
+
 class SupportKeywords(GraphKeywords, total=False):
     count: bool | None
     induced: bool | None

@@ -41,4 +41,8 @@ class Nearest:
         )
         measure = executor.context.options.measure
         rows = [Row.of_mined(pattern, measure, verdict) for pattern, (verdict, _) in measured]
-        return max((row for row in rows if row.support), key=lambda row: row.support, default=None)
+        return max(
+            (row for row in rows if row.support),
+            key=lambda row: row.support or 0,
+            default=None,
+        )

@@ -34,6 +34,8 @@ BYTES_OF_A_TABLE = 1 << 30  # of occurrences in memory
 class Support(Row):
     """A pattern's row, and the way to its images."""
 
+    measure: str
+    support: float
     query: "Query" = field(repr=False, compare=False)
     bounds: Bounds = field(repr=False, compare=False)
 
@@ -103,7 +105,8 @@ class Query:
     def __iter__(self) -> Iterator[Support]:
         with closing(Executor(self.index, self.options, self.deadline)) as executor:
             measured = self._measured(executor)
-            for row in self.counting.rows(measured, executor) if self.options.count else measured:
+            is_counted = self.options.count or self.options.significance
+            for row in self.counting.rows(measured, executor) if is_counted else measured:
                 if self.options.significance:
                     self._untested.append(row)  # q-values depend on all the rows
                 else:

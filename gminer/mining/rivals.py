@@ -41,7 +41,7 @@ class Search(NamedTuple):
         vertices = max(row.n_vertices for row in rows) + complete
         edges = max(row.n_edges for row in rows) + complete
         return cls(
-            min(row.support for row in rows) if options.top else threshold,
+            min(row.support or 0 for row in rows) if options.top else threshold,
             min(vertices, most) if isinstance(most := options.max_vertices, int) else vertices,
             edges if options.max_edges is None else min(edges, options.max_edges),
         )

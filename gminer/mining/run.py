@@ -5,11 +5,11 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
 
-from gminer.config.search import MineOptions
+from gminer.config.search import MineOptions, RunOptions
 from gminer.errors import OutOfTime, plain_interrupts
 from gminer.graph.model import Graph
 from gminer.measures.bounds import Goal
-from gminer.measures.registry import population
+from gminer.measures.registry import check, population
 from gminer.mining.levelwise import Found
 from gminer.mining.limits import Limits
 from gminer.mining.nulls import check_model
@@ -17,17 +17,41 @@ from gminer.results import Halt, Reason, Row, Summary
 from gminer.runtime.executor import Executor
 
 
-class Run:
-    """`summary` says how far the run has come. Nothing else sets its `stopped`."""
+class Account:
+    """`summary` says how far a run has come. Nothing else sets its `stopped`."""
+
+    def __init__(self, graph: Graph, options: RunOptions, threshold: float = 0) -> None:
+        if options.measure:
+            check(graph, options)
+        check_model(graph, options.null)
+        self.graph, self.summary = graph, Summary(threshold)
+        self._ending: Reason | None = None  # of a search, which later stages outlive
+
+    def accounted(self, rows: Iterator[Row], executor: Executor) -> Generator[Row, None, None]:
+        """Count the rows and, however they end, note why and stop the work."""
+        began = time.perf_counter()
+        self.summary.stopped = Reason.INTERRUPTED  # until the stages end of their own accord
+        with closing(executor):
+            try:
+                for row in rows:
+                    self.summary.rows += 1
+                    yield row
+                self.summary.stopped = self._ending
+            except OutOfTime:
+                self.summary.stopped = Reason.TIME_LIMIT
+            finally:
+                self.summary.seconds = time.perf_counter() - began
+
+
+class Run(Account):
+    """A run of the miner."""
 
     def __init__(self, graph: Graph, options: MineOptions) -> None:
-        self.graph, self.options = graph, options
         threshold = options.threshold(population(graph, options)[0])
-        check_model(graph, options.null)
-        self.summary, self.limits = Summary(threshold), Limits(graph, options, threshold)
+        super().__init__(graph, options, threshold)
+        self.options, self.limits = options, Limits(graph, options, threshold)
         needs_values = options.precision == "decide" and (options.top or options.significance)
         self.goal = Goal(threshold, "auto" if needs_values else options.precision)
-        self._ending: Reason | None = None  # of the search, which later stages outlive
 
     def rows_of(self, found: Iterator[Found]) -> Iterator[Row]:
         """The rows end quietly at a built-in limit, so that those so far are still tested."""
@@ -44,6 +68,7 @@ class Run:
 
     def tested(self, rows: Iterator[Row], executor: Executor) -> Iterator[Row]:
         """q-values depend on all the rows, so they wait. A stopped run leaves them untested."""
+        from gminer.mining.counts import Counting
         from gminer.mining.rivals import Search
         from gminer.mining.significance import significance
 
@@ -52,6 +77,7 @@ class Run:
             waiting += rows
             if not waiting:
                 return
+            waiting = list(Counting[Row]().rows(waiting, executor))
             search = Search.like(waiting, self.options, self.summary.threshold, not self._ending)
             tests = significance(waiting, executor, self.summary.nulls, search)
         except (KeyboardInterrupt, OutOfTime):
@@ -59,18 +85,3 @@ class Run:
             raise
         for row, test in zip(waiting, tests, strict=True):
             yield replace(row, significance=test)
-
-    def accounted(self, rows: Iterator[Row], executor: Executor) -> Generator[Row, None, None]:
-        """Count the rows and, however they end, note why and stop the work."""
-        began = time.perf_counter()
-        self.summary.stopped = Reason.INTERRUPTED  # until the stages end of their own accord
-        with closing(executor):
-            try:
-                for row in rows:
-                    self.summary.rows += 1
-                    yield row
-                self.summary.stopped = self._ending
-            except OutOfTime:
-                self.summary.stopped = Reason.TIME_LIMIT
-            finally:
-                self.summary.seconds = time.perf_counter() - began

@@ -1,16 +1,17 @@
 """Two tests of each pattern against rewirings of the graph: of its support, and of its count."""
 
+import collections
 import math
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from gminer.counting.counter import Counter
 from gminer.matching.index import Index
-from gminer.matching.wildcards import Subgraphs
 from gminer.measures.bounds import EXACT, Goal
+from gminer.measures.registry import Verdict
 from gminer.mining import rivals, tasks
 from gminer.mining.comparison import Comparison
 from gminer.mining.nulls.models import rewiring
@@ -33,7 +34,7 @@ class Outcome(NamedTuple):
 
     lower: list[float]
     upper: list[float]
-    images: list[int | None]
+    images: list[float]
     chosen: list[str]
 
 
@@ -43,15 +44,13 @@ def significance(
     """Test rows as the executor's options ask. `search` is what chose them, if the user did not."""
     progress.total = executor.context.options.significance or 0
     patterns = [row.pattern for row in rows]
-    lower = np.array([row.support for row in rows])
-    upper = np.array([math.inf if row.upper is None else row.upper for row in rows])
     images = np.array([row.images for row in rows], float)
-    supports, counts = Comparison(lower, upper, EXACT), Comparison(images, images)
-    times_chosen: Counter[str] = Counter()
+    supports, counts = Comparison(*bounds_of(rows), EXACT), Comparison(images, images)
+    times_chosen: collections.Counter[str] = collections.Counter()
     for _, outcome in executor.map(
         try_rewiring, range(progress.total), lambda number: Trial(number, patterns, search)
     ):
-        images = np.array(outcome.images, float)
+        images = np.array(outcome.images)
         supports.add(np.array(outcome.lower), np.array(outcome.upper))
         counts.add(images, images)
         times_chosen.update(outcome.chosen)
@@ -60,6 +59,11 @@ def significance(
         del times_chosen[row.id]
     of_rivals = list(times_chosen.values())
     return as_fields(supports.figures(of_rivals), counts.figures(of_rivals))
+
+
+def bounds_of(rows: Collection[Row]) -> tuple[np.ndarray, np.ndarray]:
+    upper = [math.inf if row.upper is None else row.upper for row in rows]
+    return np.array([row.support for row in rows], float), np.array(upper)
 
 
 def as_fields(
@@ -79,14 +83,32 @@ def try_rewiring(context: Context, trial: Trial) -> Outcome:
     options = context.options
     index = Index(rewiring(context.index, options.null, options.seed, trial.number))
     context = replace(context, index=index)
-    goal = Goal(0, "auto" if options.precision == "decide" else options.precision)
-    outcome = Outcome([], [], [], rivals.chosen(context, trial.search) if trial.search else [])
-    for pattern in trial.patterns:
-        task = tasks.Task(pattern, [], goal, UNLIMITED)
-        bounds = tasks.match_and_measure(context, task)[0].bounds
-        has_wildcards = None in (*pattern.labels, *(label for _, _, label in pattern.edges))
-        counted = not has_wildcards or Subgraphs(index, pattern).as_listed
-        outcome.lower.append(bounds.lower)
-        outcome.upper.append(bounds.upper)
-        outcome.images.append(0 if not bounds.upper else bounds.images if counted else None)
-    return outcome
+    found = [value_of(context, pattern).bounds for pattern in trial.patterns]
+    return Outcome(
+        [bounds.lower for bounds in found],
+        [bounds.upper for bounds in found],
+        _images(context, trial.patterns, [one.images if one.upper else 0 for one in found]),
+        rivals.chosen(context, trial.search) if trial.search else [],
+    )
+
+
+def value_of(context: Context, pattern: Pattern) -> Verdict:
+    """Measure a pattern against no threshold, and at least as closely as `auto` does."""
+    precision = context.options.precision
+    goal = Goal(0, "auto" if precision == "decide" else precision)
+    return tasks.match_and_measure(context, tasks.Task(pattern, [], goal, UNLIMITED))[0]
+
+
+def _images(context: Context, patterns: list[Pattern], listed: list[int | None]) -> list[float]:
+    """Count what the measure has not: images past τ, and those of patterns with wildcards."""
+    index, known = context.index, {}
+    for pattern, images in zip(patterns, listed, strict=True):
+        is_specific = all(label in index.vertex_code for label in pattern.labels) and all(
+            label in index.edge_code for _, _, label in pattern.edges
+        )
+        if images is not None and is_specific:
+            known[pattern] = images
+    if others := [pattern for pattern in patterns if pattern not in known]:
+        counts = Counter(index, context.stop).images(others, context.options.induced)
+        known.update(zip(others, counts, strict=True))
+    return [float(known[pattern]) for pattern in patterns]

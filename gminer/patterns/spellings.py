@@ -16,7 +16,7 @@ from gminer.tables.arrays import as_text
 EXAMPLE = '{"vertices": {"a": "red", "b": null}, "edges": [["a", "b"]]}'
 
 RESULT_FIELDS = (
-    *("id", "pattern", "n_vertices", "n_edges", "measure"),
+    *("id", "pattern", "name", "n_vertices", "n_edges", "measure"),
     *("support", "upper", "exact", "images", "embeddings", "undecided"),
     *("null_mean", "z_score", "p_value", "p_below", "q_value", "count_z_score"),
     *("count_null_mean", "count_null_deviation", "count_p_value", "count_p_below", "count_q_value"),

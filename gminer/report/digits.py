@@ -31,6 +31,8 @@ def no_count_text(options: Mapping[str, Any]) -> str:
 
 def support_text(row: Row) -> str:
     """The value, to as many decimals as both bounds round to, or else bounds rounded outwards."""
+    if row.support is None:
+        return ""
     if row.exact and row.upper is not None:
         for decimals in range(DECIMALS, -1, -1):
             if (text := number(row.support, decimals)) == number(row.upper, decimals):

@@ -70,7 +70,8 @@ def _lg(table: pa.Table, directed: bool) -> Iterator[str]:
     edge = "d" if directed else "e"
     for number, record in enumerate(records(table)):
         row = Row.of_record(record, directed, tested=False)
-        yield f"t # {number} * {str(row.support).removesuffix('.0')} {row.id}\n"
+        value = row.images if row.support is None else row.support
+        yield f"t # {number} * {str(value).removesuffix('.0')} {row.id}\n"
         yield from (f"v {v}{word(label)}\n" for v, label in enumerate(row.pattern.labels))
         yield from (f"{edge} {a} {b}{word(label)}\n" for a, b, label in row.pattern.edges)
 

@@ -23,22 +23,25 @@ from gminer.text import printable
 
 LINES_OF_A_LABEL = 2
 LAYOUTS_ALWAYS, PATTERNS_FOR_A_LAYOUT = 250, 20
-COPIED = ("id", "pattern", "support", "upper", "exact", "undecided", "images")
+COPIED = ("id", "pattern", "name", "support", "upper", "exact", "undecided", "images")
 
 
 class Gallery:
     """At most `most` patterns: the best of each size in turn, so that every size is there."""
 
     def __init__(self, table: pa.Table, run: RunFacts, most: int) -> None:
-        self.run, self.total, self.scores = run, table.num_rows, tested_columns(table)
-        best = by_merit(table)[:most]
+        self.run, self.table, self.total = run, table, table.num_rows
+        self.scores = tested_columns(table)
+        best = by_merit(table, run)[:most]
         kept = np.sort(best)
         self.records = list(records(table.take(to_arrow(kept))))
         self.rows = [Row.of_record(one, run.directed, bool(self.scores)) for one in self.records]
         self.by_merit: list[int] = np.searchsorted(kept, best).tolist()
 
     def best_first(self) -> list[tuple[str, Pattern]]:
-        return [(self.records[at]["pattern"], self.rows[at].pattern) for at in self.by_merit]
+        """The patterns that occur, with their notation."""
+        occurring = [at for at in self.by_merit if self.rows[at].images != 0]
+        return [(self.records[at]["pattern"], self.rows[at].pattern) for at in occurring]
 
     def data(self, examples: Examples) -> dict[str, Any]:
         """What the page's script reads. Texts that repeat are stored once, and numbered."""
@@ -97,10 +100,10 @@ class Gallery:
         ]
 
 
-def by_merit(table: pa.Table) -> np.ndarray:
+def by_merit(table: pa.Table, run: RunFacts) -> np.ndarray:
     """The rows' places: the best of each size, then the second best of each, and so on."""
-    if not table.num_rows:
-        return np.zeros(0, np.int64)
+    if run.is_census or not table.num_rows:  # a census has the most telling first
+        return np.arange(table.num_rows)
     sizes, supports = (to_numpy(table[name].combine_chunks()) for name in ("n_vertices", "support"))
     order = np.lexsort((-supports, sizes))
     ranks = np.arange(len(order)) - np.searchsorted(sizes[order], sizes[order])

@@ -12,31 +12,35 @@ from gminer.files import replacing
 from gminer.report.digits import no_count_text
 from gminer.report.gallery import Gallery
 from gminer.report.overview import overview
+from gminer.report.profile import profile
 from gminer.results import Examples
 from gminer.text import printable
 
 
 def write_html(gallery: Gallery, examples: Examples, in_haste: bool, path: Path) -> None:
     run, left_out = gallery.run, gallery.total - len(gallery.rows)
-    missing = sum(record["pattern"] not in examples for record in gallery.records)
+    missing = sum(notation not in examples for notation, _ in gallery.best_first())
     facts = overview(run, gallery.total, bool(gallery.scores), left_out, missing, in_haste)
     data = gallery.data(examples) | {
         "measure": facts["measure"],
         "noCount": no_count_text(run.options),
         "scores": gallery.scores,
         "directed": run.directed,
+        "isCensus": run.is_census,
         "flags": run.measure_flags(),
     }
     style, script = _asset("report.css"), _asset("report.js")
     environment = jinja2.Environment(
+        loader=jinja2.FunctionLoader(_asset),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    page = environment.from_string(_asset("report.html.jinja")).render(
+    page = environment.get_template("report.html.jinja").render(
         **facts,
+        profile=profile(gallery.rows, gallery.table) if run.is_census else None,
         style=style,
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

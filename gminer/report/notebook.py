@@ -9,7 +9,7 @@ from gminer.report.drawing.captions import escaped
 from gminer.report.drawing.svg import Artist, to_svg
 from gminer.report.gallery import LINES_OF_A_LABEL
 from gminer.report.loading import load_summary
-from gminer.report.terminal import NAMES
+from gminer.report.terminal import measure_name
 from gminer.results import Row
 from gminer.text import counted
 
@@ -40,9 +40,11 @@ def gallery(rows: Sequence[Row], *heading: str) -> str:
 
 def _caption(row: Row) -> list[str]:
     return [
-        f"{NAMES.get(row.measure, row.measure)} {support_text(row)}",
+        row.name or "",
+        f"{measure_name([row])} {support_text(row)}".strip(),
         "" if row.images is None else counted(row.images, "image"),
         "" if row.q_value is None else f"q = {row.q_value:.2g}",
+        "" if row.count_q_value is None else f"q of the count = {row.count_q_value:.2g}",
         row.id,
     ]
 

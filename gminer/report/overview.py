@@ -3,11 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-from gminer.config.model import settings_of
+from gminer.config.model import Settings, settings_of
+from gminer.config.motifs import MotifOptions
 from gminer.config.search import MineOptions
 from gminer.report.digits import number
 from gminer.report.progress import duration
-from gminer.report.terminal import NAMES, REASONS, WHY_FRACTIONS, null_line
+from gminer.report.terminal import NAMES, REASONS, WHY_FRACTIONS, census_stop, null_line
 from gminer.results import FROM_OUTSIDE, Reason
 from gminer.store.description import null_model
 from gminer.store.run import RunFacts
@@ -26,21 +27,25 @@ UNDECIDED: dict[str, str] = {
 def overview(
     facts: RunFacts, total: int, tested: bool, left_out: int, without_examples: int, in_haste: bool
 ) -> dict[str, Any]:
-    measure = str(facts.options.get("measure", "nu"))
+    measure = str(facts.options.get("measure", "nu") or "")
     source = facts.options.get("graph")
     tiles = [
         (f"{total:,}", "pattern" if total == 1 else "patterns"),
         (number(facts.threshold), f"threshold of {NAMES.get(measure, measure)}"),
     ]
+    if facts.is_census:
+        classes = "class" if total == 1 else "classes"
+        tiles = [(f"{total:,}", f"{classes} of {facts.options['size']} vertices")]
     if isinstance(facts.graph.get("vertices"), int) and isinstance(facts.graph.get("edges"), int):
         kind = "directed edges" if facts.directed else "edges"
         tiles += (f"{facts.graph['vertices']:,}", "vertices"), (f"{facts.graph['edges']:,}", kind)
     notes = [null_line(null_model(facts.options))] if tested else []
     if left_out:
         cure = "gminer report DIR writes a fuller page, and " if in_haste else ""
+        which = "the table's first" if facts.is_census else "the best-supported of each size"
         notes.append(
-            f"This page holds {total - left_out:,} of the {total:,} patterns: the best-supported "
-            f"of each size. The other {left_out:,} are left out, also as parents and children; "
+            f"This page holds {total - left_out:,} of the {total:,} patterns: {which}. "
+            f"The other {left_out:,} are left out, also as parents and children; "
             f"{cure}gminer show DIR and gminer export DIR give them all."
         )
     if without_examples:
@@ -50,11 +55,12 @@ def overview(
         )
     return {
         "title": Path(source).name if isinstance(source, str) and source != "-" else "a graph",
+        "is_census": facts.is_census,
         "measure": NAMES.get(measure, measure),
         "meaning": "" if facts.measure_flags() else WHY_FRACTIONS,
         "incomplete": why_incomplete(facts),
-        "tiles": [*tiles, (duration(facts.seconds), "to mine")],
-        "options": _options(facts.options),
+        "tiles": [*tiles, (duration(facts.seconds), "to count" if facts.is_census else "to mine")],
+        "options": _options(facts.options, MotifOptions if facts.is_census else MineOptions),
         "levels": facts.levels,
         "widest": max([1, *(level.candidates for level in facts.levels)]),
         "total": total,
@@ -68,6 +74,8 @@ def why_incomplete(facts: RunFacts) -> str:
     """Say what may be missing from a run, or nothing if it is complete."""
     if facts.complete:
         return ""
+    if facts.is_census:
+        return census_stop(facts.stopped or "", facts.complete_to > 0)
     if facts.stopped in UNDECIDED:
         return UNDECIDED[facts.stopped]
     reason = REASONS.get(facts.stopped or "", f"Stopped: {facts.stopped}.")
@@ -79,10 +87,10 @@ def why_incomplete(facts: RunFacts) -> str:
     return f"{reason} Patterns of up to {size} are all there; larger ones may be missing."
 
 
-def _options(options: dict[str, Any]) -> list[str]:
+def _options(options: dict[str, Any], model: type[Settings]) -> list[str]:
     """The flags that differ from their defaults."""
     flags = []
-    for name, setting in settings_of(MineOptions).items():
+    for name, setting in settings_of(model).items():
         value = options.get(name)
         if name in UNSHOWN or value in (None, [], setting.default):
             continue

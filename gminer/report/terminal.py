@@ -60,20 +60,27 @@ class TopPatterns:
 
 def pattern_table(rows: list[Row], options: Mapping[str, Any]) -> list[str]:
     """Where rows were tested, the support and the count each head a block with their own test."""
-    name = NAMES.get(rows[0].measure, rows[0].measure)
-    supports = {name: [support_text(row) + "?" * row.undecided for row in rows]}
+    supports = {measure_name(rows): [support_text(row) + "?" * row.undecided for row in rows]}
     no_count = no_count_text(options)
     counts = {"images": [no_count if row.images is None else f"{row.images:,}" for row in rows]}
     blocks = [supports | _test_columns(rows, ""), counts | _test_columns(rows, "count_")]
     is_tested = any(row.significance for row in rows)
     columns = []
-    for block in blocks:
+    for block in blocks if measure_name(rows) else blocks[1:]:
         columns += [[head, *cells] for head, cells in block.items()]
         columns += [["|"] * (1 + len(rows))] * is_tested
     words = [["id", *(row.id for row in rows)]]
+    if any(row.name for row in rows):
+        words += [["name", *(printable(row.name or "") for row in rows)]]
     words += [["pattern", *(printable(str(row.pattern)) for row in rows)]]
     lines = aligned(list(zip(*columns, *words, strict=True)), numbers=len(columns))
     return [null_line(null_model(options))] * is_tested + lines
+
+
+def measure_name(rows: Sequence[Row]) -> str:
+    """The name of the rows' measure, or nothing in a census that has none."""
+    measure = next((row.measure for row in rows if row.measure), "")
+    return NAMES.get(measure, measure)
 
 
 def null_line(null: str) -> str:
@@ -81,8 +88,7 @@ def null_line(null: str) -> str:
 
 
 def _merit(row: Row) -> tuple[float, ...]:
-    test = row.significance
-    return (-(test.p_value or 1), test.z_score or 0, row.support) if test else (row.support,)
+    return -(row.p_value or 1), row.z_score or 0, row.support or 0
 
 
 def _test_columns(rows: list[Row], prefix: str) -> dict[str, list[str]]:
@@ -129,7 +135,7 @@ def aligned(table: Sequence[Sequence[str]], numbers: int) -> list[str]:
 def support_facts(row: Row, no_count: str) -> tuple[list[Fact], list[Fact]]:
     """What `gminer support` says of a row's support, and what of its count."""
     value = support_text(row)
-    fraction = Fraction(row.support).limit_denominator(100)
+    fraction = Fraction(row.support or 0).limit_denominator(100)
     if fraction.denominator > 1 and float(fraction) == row.support == row.upper:
         value += f" = {fraction}"
     value += " (undecided)" * row.undecided + " (exact)" * row.exact
@@ -139,7 +145,7 @@ def support_facts(row: Row, no_count: str) -> tuple[list[Fact], list[Fact]]:
         else f"{row.images:,} ({counted(row.embeddings or 0, 'embedding')})"
     )
     return (
-        [(NAMES.get(row.measure, row.measure), value), *_test_facts(row, "")],
+        [(measure_name([row]), value), *_test_facts(row, "")],
         [("images", images), *_test_facts(row, "count_")],
     )
 
@@ -189,6 +195,12 @@ def closing_lines(summary: Summary, further: str) -> Iterator[str]:
         yield f"{REASONS[summary.stopped]} {sizes if done else 'No size is complete.'}"
         if summary.stopped in ("budget", "low threshold"):
             yield f"To go further: {further}"
+
+
+def census_stop(reason: str, is_counted: bool) -> str:
+    """Say what a run of `motifs` lacks."""
+    lacking = "The counts are whole, but no test is." if is_counted else "The census is not done."
+    return f"{REASONS.get(reason, f'Stopped: {reason}.')} {lacking}"
 
 
 def _vertices(size: int) -> str:

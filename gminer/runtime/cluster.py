@@ -22,7 +22,7 @@ import pyarrow as pa
 from distributed import Client, KilledWorker, Scheduler, Worker, get_worker
 from distributed.diagnostics.plugin import SchedulerPlugin, WorkerPlugin
 
-from gminer.config.search import MineOptions
+from gminer.config.search import RunOptions
 from gminer.errors import GminerError, InputError, log
 from gminer.graph.model import Graph
 from gminer.matching.index import Index
@@ -59,7 +59,7 @@ class ClusterExecutor(Executor):
 
     seconds_of_a_batch = 0.2  # Dask's own work for a batch takes some milliseconds
 
-    def __init__(self, index: Index, options: MineOptions, deadline: float = math.inf) -> None:
+    def __init__(self, index: Index, options: RunOptions, deadline: float = math.inf) -> None:
         super().__init__(index, options, deadline)
         self.address = options.scheduler
         self._name = f"gminer-{uuid.uuid4().hex}"
@@ -167,7 +167,7 @@ class ClusterExecutor(Executor):
 class GraphPlugin(WorkerPlugin):
     """One run's graph and options, on a worker."""
 
-    def __init__(self, name: str, graph: Graph, options: MineOptions) -> None:
+    def __init__(self, name: str, graph: Graph, options: RunOptions) -> None:
         self.name, self.options, self.engine = name, options, engine_fingerprint()
         # Tasks need only the structure, so the user's ids and names stay at home.
         self.graph = replace(graph, ids=pa.nulls(graph.n_vertices), names=None)

@@ -12,7 +12,7 @@ import msgspec
 
 from gminer.config.graph import GraphOptions
 from gminer.config.model import Function, settings_of
-from gminer.config.search import MineOptions
+from gminer.config.search import RunOptions
 from gminer.graph.facts import graph_facts
 from gminer.graph.model import Graph
 from gminer.results import Summary
@@ -30,8 +30,8 @@ FREE |= {*GraphOptions.__struct_fields__, *LIMITS}
 class Description:
     """One run, in plain values."""
 
-    def __init__(self, graph: Graph, options: MineOptions, threshold: float) -> None:
-        self.threshold = threshold
+    def __init__(self, graph: Graph, options: RunOptions, threshold: float) -> None:
+        self.threshold, self.settings = threshold, settings_of(type(options))
         self.checksum, self.facts = checksum(graph), _brief_facts(graph)
         self.options = _stored(options, graph)
         self.has_function = any(
@@ -72,6 +72,8 @@ class Description:
                 return "results of a newer gminer"
             if old["checksum"] != self.checksum:
                 return "results for another graph"
+            if ("size" in old["options"]) != ("size" in self.options):
+                return f"results of gminer {'motifs' if 'size' in old['options'] else 'mine'}"
             return self._other_option(old["options"]) or self._higher_limit(old)
         except (LookupError, TypeError, AttributeError):
             return "a run.json that is damaged"
@@ -79,7 +81,7 @@ class Description:
     def _other_option(self, old: dict[str, Any]) -> str | None:
         if self.has_function:
             return "results, and a run with a Python function can't be compared with them"
-        defaults = {name: setting.default for name, setting in settings_of(MineOptions).items()}
+        defaults = {name: setting.default for name, setting in self.settings.items()}
         old = old | {"null": null_model(old)}
         for name in sorted({*old, *self.decisive} - FREE):
             theirs, ours = old.get(name, defaults.get(name)), self.decisive.get(name)
@@ -90,7 +92,7 @@ class Description:
     def _higher_limit(self, old: dict[str, Any]) -> str | None:
         """Where the old run had no limit, the largest patterns that it found stand for one."""
         for name, size in LIMITS.items():
-            theirs, ours = old["options"].get(name), self.options[name]
+            theirs, ours = old["options"].get(name), self.options.get(name)
             if theirs is None:
                 waves = [level | wave for level in old["levels"] for wave in level["by_edges"]]
                 theirs = max((wave[size] for wave in waves if wave["frequent"]), default=0)
@@ -124,7 +126,7 @@ def _brief_facts(graph: Graph) -> dict[str, Any]:
     return facts
 
 
-def _stored(options: MineOptions, graph: Graph) -> dict[str, Any]:
+def _stored(options: RunOptions, graph: Graph) -> dict[str, Any]:
     """The options as JSON gives them back, with paths that hold in any working directory."""
     stored = msgspec.structs.asdict(options)
     for name, setting in settings_of(type(options)).items():

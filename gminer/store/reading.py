@@ -11,8 +11,9 @@ from gminer.results import SCHEMA, Reason
 from gminer.store.folder import read_parquet, try_lock
 from gminer.store.run import RunFacts, damage_in, read_run
 
-NEVER_NULL = ("id", "pattern", "n_vertices", "n_edges", "measure", "support", "vertices", "edges")
-COLUMNS = (*NEVER_NULL, "upper", "exact", "images", "embeddings")
+NEVER_NULL = ("id", "pattern", "n_vertices", "n_edges", "vertices", "edges")
+MEASURED = ("measure", "support")  # which only a census may lack
+COLUMNS = (*NEVER_NULL, *MEASURED, "upper", "exact", "images", "embeddings")
 
 
 def read_folder(folder: Path) -> tuple[pa.Table, RunFacts]:
@@ -38,7 +39,8 @@ def _check_table(table: pa.Table, facts: RunFacts) -> None:
             raise ValueError(f"it has no column {name}")
         if table[name].type != SCHEMA.field(name).type:
             raise ValueError(f"its column {name} holds {table[name].type}")
-        if name in NEVER_NULL and table[name].null_count:
+        is_needed = name in NEVER_NULL or (name in MEASURED and not facts.is_census)
+        if is_needed and table[name].null_count:
             raise ValueError(f"its column {name} has gaps")
     if facts.complete and facts.patterns not in (None, table.num_rows):
         raise ValueError(f"it has {table.num_rows:,} rows, and the run found {facts.patterns:,}")

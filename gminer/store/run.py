@@ -53,6 +53,11 @@ class RunFacts(msgspec.Struct):
     def directed(self) -> bool:
         return bool(self.graph.get("directed"))
 
+    @property
+    def is_census(self) -> bool:
+        """Whether it is a run of `motifs`, which has no threshold and no levels."""
+        return "size" in self.options
+
     def graph_options(self) -> dict[str, Any]:
         """The options with which the graph was read, defaults aside."""
         given = self.options

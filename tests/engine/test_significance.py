@@ -75,6 +75,31 @@ def test_patterns_that_the_user_names_have_no_rivals():
         assert test._replace(**same) == pytest.approx(row.significance._replace(**same))
 
 
+@pytest.mark.parametrize("induced", [False, True])
+def test_the_count_test_does_not_depend_on_tau(induced):
+    graph = as_graph(brute.random_graph(2, 14, 40, 2))
+    options = {"significance": 5, "induced": induced, "measure": "mni"}
+
+    def figures(tau):
+        mined = gminer.mine(graph, minsup=2, max_vertices=3, tau=tau, **options)
+        rows = [*mined, gminer.support(graph, "a:x -- b -- c", tau=tau, **options)]
+        return {row.id: (row.images, row.count_null_mean, row.count_q_value) for row in rows}
+
+    assert figures(2) == figures(10_000)
+    assert None not in sum(figures(2).values(), ())
+
+
+def test_wildcards_are_counted_as_images_in_the_rewirings():
+    graph, pattern = as_graph(brute.random_graph(2, 8, 14, 2)), "a:x -- b -- c"
+    draw, wanted = (
+        MODELS["degrees"](graph, 0),
+        (["x", None, None], {(0, 1, None), (1, 2, None)}, False),
+    )
+    counts = [len(brute.images(for_brute_force(draw(number)), wanted)) for number in range(4)]
+    row = gminer.support(graph, pattern, significance=4, null="degrees")
+    assert row.count_null_mean == pytest.approx(np.mean(counts))
+
+
 def test_bounds_that_overlap_are_a_tie():
     comparison = Comparison(np.array([99.0]), np.array([100.0]))
     for lower in 99.5, 99.6, 99.7:

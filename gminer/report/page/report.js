@@ -19,6 +19,7 @@ const SCORES = {
   count_q_value: "Images: q",
 };
 
+const isMeasured = (at) => column.support[at] !== null;
 const size = (at) => column.labels[at].length;
 const edgeCount = (at) => column.edges[at].length / 3;
 const hasEdgeLabel = (at, label) => column.edges[at].some((n, i) => i % 3 === 2 && n === label);
@@ -64,7 +65,8 @@ function card(at) {
   const images = imagesText(at);
   const support = `${data.measure} ${column.bounds[at]}${column.undecided[at] ? ", undecided" : ""}`;
   const lines = [
-    [make("strong", {}, support), make("span", {}, images)],
+    ...(column.name[at] ? [[make("strong", {}, column.name[at])]] : []),
+    [...(isMeasured(at) ? [make("strong", {}, support)] : []), make("span", {}, images)],
     [make("span", {}, sizeText(at)), make("code", {}, column.id[at])],
   ];
   for (const [test, prefix] of [[data.measure, ""], ["images", "count_"]]) {
@@ -95,6 +97,7 @@ function fill(list, button, patterns, page) {
 // Each order is a key that rises. A pattern without a key comes last, and ties go by support.
 const negated = (value) => (value === null ? null : -value);
 const orders = new Map([
+  ...(data.isCensus && data.scores.length ? [["telling", ["Most telling", (at) => at]]] : []),
   ["support", ["Highest support", (at) => -column.support[at]]],
   ["lowest", ["Lowest support", (at) => column.support[at]]],
   ["largest", ["Largest", (at) => -size(at) * 1e4 - edgeCount(at)]],
@@ -125,7 +128,8 @@ const filters = {
 let searchable;
 function searchText(at) {
   const labels = [...column.labels[at], ...column.edges[at].filter((_, i) => i % 3 === 2)];
-  return [column.pattern[at], ...labels.map((label) => data.labels[label])].join("\n").toLowerCase();
+  const texts = [column.pattern[at], column.name[at], ...labels.map((label) => data.labels[label])];
+  return texts.join("\n").toLowerCase();
 }
 
 function refresh() {
@@ -166,7 +170,10 @@ function setUpGallery() {
   data.vertexLabels.sort(([a], [b]) => byText(a, b));
   offer("label", data.vertexLabels.map(([label]) => label), labelText);
   offer("edge-label", data.edgeLabels.sort(byText), labelText);
-  for (const [name, [text]] of orders) $("sort").add(new Option(text, name));
+  const useless = data.measure ? [] : ["support", "lowest", "largest", "smallest"];
+  for (const [name, [text]] of orders) {
+    if (!useless.includes(name)) $("sort").add(new Option(text, name));
+  }
   if (data.vertexLabels.length <= LABELS_OF_THE_LEGEND) {
     for (const [label, colour] of data.vertexLabels) {
       const chip = make("button", { value: label, title: labelText(label) }, labelText(label));
@@ -205,10 +212,14 @@ function patternFile(at) {
 function showFacts(at) {
   const upper = column.upper[at], images = column.images[at];
   const state = column.undecided[at] ? " (undecided)" : column.exact[at] ? " (exact)" : "";
-  const facts = [
+  const ofSupport = () => [
     [`Support (${data.measure})`, column.bounds[at] + state],
     ["Lower bound", number(column.support[at], "floor")],
     ["Upper bound", upper === null ? "not sought" : number(upper, "ceil")],
+  ];
+  const facts = [
+    ...(column.name[at] ? [["Shape", column.name[at]]] : []),
+    ...(isMeasured(at) ? ofSupport() : []),
     ["Images", images === null ? data.noCount : BigInt(images).toLocaleString("en-US")],
     ["Embeddings", column.embeddings[at] ?? "not counted"],
     ["Size", sizeText(at)],
@@ -230,6 +241,7 @@ function showOccurrences(at) {
   $("occurrences").hidden = !rows.length;
   $("occurrences").replaceChildren(
     make("thead", {}, make("tr", {}, ...head)), make("tbody", {}, ...rows));
+  if (imageCount(at) === 0) return $("occurrences-hint").replaceChildren("Only rewirings have it.");
   $("occurrences-hint").replaceChildren(
     rows.length ? "Examples, in the graph’s own ids. " : "This page has no examples of it. ",
     "To list them all, save the pattern file and run ",

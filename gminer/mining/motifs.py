@@ -1,0 +1,147 @@
+"""The motif table: every induced class of k vertices, counted in a graph and in its rewirings.
+
+No class is chosen by its frequency, so the q-values need no allowance for rivals.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from gminer.config.motifs import MotifOptions
+from gminer.counting.census import census_of_size
+from gminer.errors import OutOfTime, plain_interrupts
+from gminer.graph.model import Graph
+from gminer.matching.index import Index
+from gminer.measures.bounds import EXACT
+from gminer.mining.comparison import Comparison
+from gminer.mining.nulls.models import rewiring
+from gminer.mining.significance import as_fields, bounds_of, value_of
+from gminer.patterns.canonical import count_automorphisms, pattern_id
+from gminer.patterns.names import shape_name
+from gminer.patterns.notation import in_reading_order
+from gminer.patterns.pattern import Pattern
+from gminer.results import Progress, Row, Summary
+from gminer.runtime.executor import Context, Executor, threads_of
+
+Table = dict[Pattern, Row]  # by canonical form
+
+
+class Survey(NamedTuple):
+    """The classes that occur in a rewiring, and bounds on their supports if those are asked for."""
+
+    forms: list[Pattern]
+    images: list[float]
+    bounds: list[tuple[float, float]]
+
+
+def motif_rows(executor: Executor, summary: Summary) -> Iterator[Row]:
+    """Yield the most telling first. A run that is stopped gives the counts that it has."""
+    options, table = _options(executor.context), {}
+    summary.classes = Progress(stage="Supports", units="classes")
+    try:
+        with plain_interrupts():
+            [(_, census)] = executor.map(take_census, [options.size], int)
+            table = {form: _row(form, int(images)) for form, images in census}
+            summary.reach(options.size)
+            if options.measure:
+                _measure(table, executor, summary.classes)
+            if options.significance:
+                table = _tested(table, executor, summary.nulls)
+    except (KeyboardInterrupt, OutOfTime):
+        yield from sorted(table.values(), key=_telling)
+        raise
+    yield from sorted(table.values(), key=_telling)
+
+
+def take_census(context: Context, size: int) -> list[tuple[Pattern, str]]:
+    """Counts go as text, since the journal's integers end at 64 bits."""
+    found = _census(context, context.index.graph, threads_of(context.options))
+    return sorted(((form, str(images)) for form, images in found.items()), key=repr)
+
+
+def survey(context: Context, number: int) -> Survey:
+    options = _options(context)
+    graph = rewiring(context.index, options.null, options.seed, number)
+    found, bounds = _census(context, graph, jobs=1), []
+    if options.measure:
+        context = replace(context, index=Index(graph))
+        bounds = [value_of(context, form).bounds[:2] for form in found]
+    return Survey(list(found), [*map(float, found.values())], bounds)
+
+
+def _census(context: Context, graph: Graph, jobs: int) -> dict[Pattern, int]:
+    return census_of_size(_options(context).size, graph).of(graph, context.stop, jobs)
+
+
+def _measure(table: Table, executor: Executor, progress: Progress) -> None:
+    progress.total, measure = len(table), executor.context.options.measure
+    for form, verdict in executor.map(value_of, list(table), lambda form: form):
+        support, upper, exact = verdict.bounds.stated()
+        table[form] = replace(
+            table[form], measure=measure, support=support, upper=upper, exact=exact
+        )
+        progress.done += 1
+
+
+def _tested(table: Table, executor: Executor, progress: Progress) -> Table:
+    """Classes that occur only in rewirings join the table, with a count and a support of 0."""
+    options = _options(executor.context)
+    progress.total = options.significance or 0
+    place = {form: at for at, form in enumerate(table)}
+    images = np.array([row.images for row in table.values()], float)
+    counts, supports = Comparison(images, images), Comparison(*bounds_of(table.values()), EXACT)
+    for _, found in executor.map(survey, range(progress.total), int):
+        places = [place.setdefault(form, len(place)) for form in found.forms]
+        images, lower, upper = np.zeros((3, len(place)))
+        images[places] = found.images
+        counts.add(images, images)
+        if options.measure:
+            lower[places], upper[places] = np.reshape(found.bounds, (-1, 2)).T
+            supports.add(lower, upper)
+        progress.done += 1
+    tests = as_fields(supports.figures() if options.measure else {}, counts.figures())
+    return {
+        form: replace(table.get(form) or _absent(form, options.measure), significance=test)
+        for form, test in zip(place, tests, strict=True)
+    }
+
+
+def _row(form: Pattern, images: int) -> Row:
+    return Row(
+        id=pattern_id(form),
+        pattern=in_reading_order(form),
+        measure=None,
+        support=None,
+        upper=None,
+        exact=False,
+        images=images,
+        embeddings=images * count_automorphisms(form),
+        undecided=False,
+        name=shape_name(form),
+    )
+
+
+def _absent(form: Pattern, measure: str | None) -> Row:
+    row = _row(form, 0)
+    return replace(row, measure=measure, support=0.0, upper=0.0, exact=True) if measure else row
+
+
+def _telling(row: Row) -> tuple[float, float, str]:
+    """By the smaller tail, and then by the distance from the null's mean.
+
+    One is added to the variance, or a single image that no rewiring has would come first.
+    """
+    test, images = row.significance, row.images or 0
+    if test is None:
+        return 0, -images, row.id
+    spread = math.hypot(test.count_null_deviation or 0, 1)
+    distance = abs(images - (test.count_null_mean or 0)) / spread
+    return min(test.count_p_value or 1, test.count_p_below or 1), -distance, row.id
+
+
+def _options(context: Context) -> MotifOptions:
+    assert isinstance(context.options, MotifOptions)
+    return context.options
