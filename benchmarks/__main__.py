@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from benchmarks import features, mni, nu, start
+from benchmarks import features, mni, motifs, nu, start
 
 SUITES = {
     "start": start.start_up,
@@ -11,6 +11,7 @@ SUITES = {
     "nu": nu.against_the_baseline,
     "wide": nu.wide,
     "large": nu.large,
+    "motifs": motifs.against_gtrie_scanner,
     "features": features.every_feature,
 }
 
