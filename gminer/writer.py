@@ -1,7 +1,8 @@
 """The report writer: the last stage, which saves the rows and then makes their page."""
 
-from collections.abc import Generator
-from contextlib import closing
+import gc
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -61,6 +62,19 @@ def write_report(folder: Path, graph: Graph | None = None) -> Path:
     return write_page(table, run, graph, IN_HASTE if in_haste else AFTER_A_RUN, folder)
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A page is millions of small objects that all stay in use, so seeking garbage is in vain."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_uncollected()
 def write_page(
     table: pa.Table,
     run: RunFacts,
@@ -75,11 +89,12 @@ def write_page(
 
     gallery, found = Gallery(table, run, effort.patterns), examples.load(folder, run)
     if graph is not None:
-        from gminer.mining.examples import search
+        from gminer.mining.examples import ExampleSearch
 
-        wanted = {text: pattern for text, pattern in gallery.best_first() if text not in found}
         induced = bool(run.options.get("induced"))
-        found |= search(graph, wanted, induced, effort.steps, effort.steps_of_a_pattern)
+        search = ExampleSearch(graph, gallery.patterns, gallery.parents, induced)
+        more = search.run(gallery.lacking(found), effort.steps, effort.steps_of_a_pattern)
+        found |= {gallery.notations[at]: texts for at, texts in more.items()}
         if folder and not out:
             examples.store(folder, run, found)
     out = out or Path(folder or "", REPORT)

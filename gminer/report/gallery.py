@@ -3,27 +3,24 @@
 import math
 from collections import defaultdict
 from collections.abc import Hashable
-from functools import cache
 from itertools import count
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from gminer.patterns.canonical import canonical, pattern_id
 from gminer.patterns.pattern import Pattern
-from gminer.patterns.subpatterns import subpatterns
+from gminer.patterns.subpatterns import parents_among
 from gminer.report.digits import support_text
 from gminer.report.drawing.captions import shown
-from gminer.report.drawing.svg import Artist
+from gminer.report.drawing.svg import HOLE, LINES_OF_A_FILE, Artist
 from gminer.results import Examples, Row, records, tested_columns
 from gminer.store.run import RunFacts
 from gminer.tables.arrays import to_arrow, to_numpy
 from gminer.text import printable
 
-LINES_OF_A_LABEL = 2
-LAYOUTS_ALWAYS, PATTERNS_FOR_A_LAYOUT = 250, 20
-COPIED = ("id", "pattern", "name", "support", "upper", "exact", "undecided", "images")
+LINES_OF_A_LABEL = 3
+COPIED = ("id", "pattern", "name", "support", "upper", "exact", "undecided")
 
 
 class Gallery:
@@ -37,45 +34,59 @@ class Gallery:
         self.records = list(records(table.take(to_arrow(kept))))
         self.rows = [Row.of_record(one, run.directed, bool(self.scores)) for one in self.records]
         self.by_merit: list[int] = np.searchsorted(kept, best).tolist()
+        self.patterns = [row.pattern for row in self.rows]
+        self.notations: list[str] = [record["pattern"] for record in self.records]
+        self.parents = parents_among(self.patterns)
 
-    def best_first(self) -> list[tuple[str, Pattern]]:
-        """The patterns that occur, with their notation."""
-        occurring = [at for at in self.by_merit if self.rows[at].images != 0]
-        return [(self.records[at]["pattern"], self.rows[at].pattern) for at in occurring]
+    def lacking(self, examples: Examples) -> list[int]:
+        """The patterns that occur and have no examples, the best first."""
+        return [
+            at
+            for at in self.by_merit
+            if self.rows[at].images != 0 and self.notations[at] not in examples
+        ]
 
     def data(self, examples: Examples) -> dict[str, Any]:
         """What the page's script reads. Texts that repeat are stored once, and numbered."""
-        patterns = [row.pattern for row in self.rows]
-        effort = LAYOUTS_ALWAYS + len(patterns) // PATTERNS_FOR_A_LAYOUT
-        artist = Artist(patterns, LINES_OF_A_LABEL, effort)
-        pieces, vertices, labels = _numbering(), _numbering(), _numbering()
-        drawings: list[list[int]] = [[]] * len(patterns)
-        for at in self.by_merit:  # the best patterns get the careful layouts
-            drawings[at] = [pieces[piece] for piece in artist.pieces(patterns[at])]
+        patterns = self.patterns
+        artist, in_full = Artist(patterns, LINES_OF_A_LABEL), Artist(patterns, LINES_OF_A_FILE)
+        skeletons, pieces, vertices, labels = (_numbering() for _ in range(4))
+
+        def drawn(artist: Artist, pattern: Pattern) -> list[int]:
+            skeleton, fillings = artist.drawing(pattern)
+            return [skeletons[skeleton], *map(pieces.__getitem__, fillings)]
+
+        def is_cut(pattern: Pattern) -> bool:
+            kinds = (edge[2] for edge in pattern.edges)
+            return bool(cut := artist.cut_labels) and not cut.isdisjoint((*pattern.labels, *kinds))
+
         occurrences = []
-        for record in self.records:
-            ids, names = examples.get(record["pattern"], ([], []))
-            occurrences.append([vertices[v] for v in zip(ids, names or ids, strict=True)])
+        for notation in self.notations:
+            ids, names = examples.get(notation, ([], []))
+            occurrences.append([*map(vertices.__getitem__, zip(ids, names or ids, strict=True))])
         columns: dict[str, list[Any]] = {
             **{
                 name: [record.get(name) for record in self.records]
                 for name in (*COPIED, *self.scores)
             },
             "bounds": [support_text(row) for row in self.rows],
+            "images": [None if row.images is None else str(row.images) for row in self.rows],
             "embeddings": [row.embeddings and f"{row.embeddings:,}" for row in self.rows],
             "labels": [[labels[label] for label in pattern.labels] for pattern in patterns],
             "edges": [
                 [n for a, b, label in pattern.edges for n in (a, b, labels[label])]
                 for pattern in patterns
             ],
-            "drawing": drawings,
-            "parents": self._parents(),
+            "drawing": [drawn(artist, pattern) for pattern in patterns],
+            "opened": [drawn(in_full, one) if is_cut(one) else None for one in patterns],
+            "parents": [[parent.at for parent in its] for its in self.parents],
             "occurrences": occurrences,
         }
         for name in self.scores:  # JSON has no infinity
             columns[name] = [v if v is None or math.isfinite(v) else str(v) for v in columns[name]]
         return {
             "columns": columns,
+            "skeletons": [[None if p == HOLE else pieces[p] for p in one] for one in skeletons],
             "pieces": list(pieces),
             "names": max((pattern.names for pattern in patterns), key=len, default=()),
             "vertices": [[printable(text) for text in dict.fromkeys(v)] for v in vertices],
@@ -84,20 +95,6 @@ class Gallery:
             "vertexLabels": [[labels[label], colour] for label, colour in artist.colours.items()],
             "edgeLabels": [labels[label] for label in artist.edge_captions],
         }
-
-    def _parents(self) -> list[list[int]]:
-        """For each pattern, those in the gallery that are it with one edge less."""
-        place = {row.id: at for at, row in enumerate(self.rows)}
-        id_of = cache(pattern_id)
-
-        @cache
-        def find(smaller: Pattern) -> int:
-            return place.get(id_of(canonical(smaller)[0]), -1)
-
-        return [
-            sorted({find(smaller) for smaller in subpatterns(row.pattern)} - {-1})
-            for row in self.rows
-        ]
 
 
 def by_merit(table: pa.Table, run: RunFacts) -> np.ndarray:

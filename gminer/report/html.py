@@ -19,7 +19,7 @@ from gminer.text import printable
 
 def write_html(gallery: Gallery, examples: Examples, in_haste: bool, path: Path) -> None:
     run, left_out = gallery.run, gallery.total - len(gallery.rows)
-    missing = sum(notation not in examples for notation, _ in gallery.best_first())
+    missing = len(gallery.lacking(examples))
     facts = overview(run, gallery.total, bool(gallery.scores), left_out, missing, in_haste)
     data = gallery.data(examples) | {
         "measure": facts["measure"],

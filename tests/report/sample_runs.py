@@ -64,6 +64,12 @@ def page_data(out):
     return json.loads(re.search(r'id="data">(.*?)</script>', page)[1])
 
 
+def page_drawing(data, drawing):
+    fillings = iter(drawing[1:])
+    numbers = [next(fillings) if n is None else n for n in data["skeletons"][drawing[0]]]
+    return "".join(data["pieces"][n] for n in numbers)
+
+
 def page_examples(out):
     """For each id, its occurrences as lists of [id, name]."""
     data = page_data(out)

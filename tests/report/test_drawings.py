@@ -1,11 +1,12 @@
 import json
+import random
 import re
-from itertools import combinations
+from itertools import combinations, pairwise
 from xml.etree import ElementTree
 
 import networkx as nx
 import pytest
-from sample_runs import NASTY, page_data
+from sample_runs import NASTY, page_data, page_drawing
 
 from gminer import InputError, Pattern
 from gminer.api.results import draw
@@ -70,11 +71,10 @@ def crossings(picture):
     return sum(parts(*p, *q) and parts(*q, *p) for p, q in combinations(ends, 2))
 
 
-@pytest.mark.parametrize("effort", [1000, 0])
 @pytest.mark.parametrize("label", [None, "a rather long label"])
-def test_every_small_shape_has_its_edges_and_none_runs_through_another_vertex(label, effort):
+def test_every_small_shape_has_its_edges_and_none_runs_through_another_vertex(label):
     patterns = [pattern_of(graph, label) for graph in SHAPES]
-    artist = Artist(patterns, 2, effort)
+    artist = Artist(patterns, 2)
     assert len(patterns) == 143
     for pattern in patterns:
         picture = Picture("".join(artist.pieces(pattern)))
@@ -92,6 +92,49 @@ def test_trees_and_cycles_have_no_crossings():
         picture.assert_tidy()
         assert crossings(picture) == 0
     assert crossings(Picture(draw(pattern_of(nx.complete_graph(5), None)))) == 5
+
+
+def molecule(seed):
+    """Rings of 3 to 7 that are fused, or joined by chains, and some single atoms on them."""
+    rng, graph = random.Random(seed), nx.cycle_graph(6)
+    rings = [[*range(6)]]
+    while len(graph) < 30:
+        free = [(a, b) for a, b in pairwise(rings[-1]) if graph.degree(a) == graph.degree(b) == 2]
+        a, b = free[len(free) // 2]
+        new = [*range(len(graph), len(graph) + rng.choice([3, 5, 5, 6, 6, 6, 7]))]
+        if len(new) > 3 and rng.random() < 0.4:
+            rings.append([a, *new[:-2], b])
+        else:
+            rings.append(new)
+            nx.add_path(graph, [a, *range(new[-1] + 1, new[-1] + rng.randint(1, 4)), new[0]])
+        nx.add_cycle(graph, rings[-1])
+    for vertex in rng.sample([v for v, degree in graph.degree if degree == 2], 2):
+        graph.add_edge(vertex, len(graph))
+    edges = tuple((a, b, rng.choice("12")) for a, b in graph.edges)
+    return Pattern(tuple(rng.choice(["C", "N", "Cl"]) for _ in graph), edges), rings
+
+
+def test_every_molecule_of_many_shows_its_rings_in_little_room():
+    molecules = [molecule(seed) for seed in range(60)]
+    artist = Artist([pattern for pattern, _ in molecules], 2)
+    for pattern, rings in molecules:
+        picture = Picture("".join(artist.pieces(pattern)))
+        places = [picture.vertices[name][0] for name in pattern.names]
+        assert crossings(picture) == 0
+        assert min(abs(a - b) for a, b in combinations(places, 2)) > 30
+        assert max(abs(curve[0] - curve[2]) for curve in picture.curves) < 75
+        for ring in rings:
+            centre = sum(places[v] for v in ring) / len(ring)
+            radii = [abs(places[v] - centre) for v in ring]
+            assert max(radii) < 1.3 * min(radii)
+            assert sum(abs(place - centre) <= max(radii) for place in places) == len(ring)
+
+
+@pytest.mark.parametrize("cage", [nx.cubical_graph(), nx.petersen_graph(), nx.dodecahedral_graph()])
+def test_cages_keep_their_vertices_apart_and_their_edges_short(cage):
+    picture = Picture(draw(pattern_of(cage, "C")))
+    picture.assert_tidy()
+    assert max(abs(curve[0] - curve[2]) for curve in picture.curves) < 200
 
 
 def test_parallel_edges_and_mutual_arcs_are_apart_and_point_the_right_way():
@@ -127,25 +170,36 @@ def test_labels_and_names_stay_text(text):
     assert picture.lines["b"] == ['""']
 
 
-def test_labels_that_are_cut_alike_are_still_told_apart():
-    labels = tuple(f"{'long ' * 8}{middle}{' tail' * 8}" for middle in "xy")
-    pattern = Pattern(labels, ((0, 1, None),))
+@pytest.mark.parametrize("mark", [" ", "_", ""])
+@pytest.mark.parametrize("before", [0, 2, 4, 8])
+def test_a_label_that_is_cut_keeps_the_part_that_tells_it_apart(mark, before):
+    words = "kinase", "ligase", "lyase"
+    labels = tuple(mark.join(["long"] * before + [word] + ["tail"] * 12) for word in words)
+    pattern = Pattern(labels, ((0, 1, None), (1, 2, None)))
     lines = Picture("".join(Artist([pattern], 2).pieces(pattern))).lines
-    assert len(lines["a"]) == 2
-    assert lines["a"] != lines["b"]
+    for name, word in zip("abc", words, strict=True):
+        assert len(lines[name]) == 2
+        assert word in "".join(lines[name])
+
+
+def test_labels_that_look_alike_get_a_number():
+    lines = Picture(draw(Pattern(("a b", "a  b"), ((0, 1, None),)))).lines
+    assert lines == {"a": ["a b (2)"], "b": ["a b (1)"]}
 
 
 def test_the_page_and_draw_give_the_same_drawing(sample):
     data = page_data(sample.out)
     for row, drawing in zip(sample.rows, data["columns"]["drawing"], strict=True):
-        on_page = Picture("".join(data["pieces"][piece] for piece in drawing))
+        on_page = Picture(page_drawing(data, drawing))
         alone = Picture(draw(row))
         assert (on_page.vertices, on_page.tags) == (alone.vertices, alone.tags)
         assert (on_page.curves, on_page.lines) == (alone.curves, alone.lines)
 
 
 def test_the_command_repeats_the_drawing_in_another_process(gminer_command, tmp_path):
-    pattern = {"edges": [list(edge) for edge in nx.house_x_graph().edges]}
+    graph = nx.convert_node_labels_to_integers(nx.hexagonal_lattice_graph(2, 2))
+    nx.add_path(graph, [0, 20, 21, 9])  # a bridge over the rings, which takes springs
+    pattern = {"edges": [list(edge) for edge in graph.edges]}
     assert gminer_command("draw", "-", "--out", "p.svg", input=json.dumps(pattern)).returncode == 0
     assert (tmp_path / "p.svg").read_text() == draw(pattern)
 

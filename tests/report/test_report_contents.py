@@ -44,6 +44,24 @@ def test_examples_of_an_induced_run_are_induced(tmp_path):
     assert_occurrences(tmp_path / "out", rows, *graph, induced=True)
 
 
+def test_examples_in_many_graphs_are_found_in_a_sample_or_beyond_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(examples, "VERTICES_OF_A_SAMPLE", 10)
+    chains = ["xyx"] * 118 + ["xyz"] * 2  # no sample has both of the last
+    lines = [
+        f"t # {at}\nv 0 {a}\nv 1 {b}\nv 2 {c}\ne 0 1 -\ne 1 2 -\n"
+        for at, (a, b, c) in enumerate(chains)
+    ]
+    (tmp_path / "many.lg").write_text("".join(lines))
+    rows = gminer.mine(tmp_path / "many.lg", measure="graphs", minsup=2, out=tmp_path / "out")
+    graph, shown = gminer.read_graph(tmp_path / "many.lg"), page_examples(tmp_path / "out")
+    label_of = dict(zip(graph.ids.to_pylist(), graph.vertex_codes, strict=True))
+    assert len(rows) == 7
+    for row in rows:
+        assert len({frozenset(v[0] for v in one) for one in shown[row.id]}) == min(row.images, 3)
+        for one in shown[row.id]:
+            assert tuple("xyz"[label_of[v[0]]] for v in one) == row.pattern.labels
+
+
 def test_parents_are_the_subpatterns_with_one_edge_less(sample):
     def holds(child, parent):
         return any(
@@ -112,7 +130,10 @@ def test_the_search_for_examples_keeps_to_its_budgets(sample, copied, monkeypatc
     assert patterns_with_examples(Effort(1000, 0, 0)) < len(sample.rows) / 2
     monkeypatch.setattr(examples, "STEPS_FOR_A_PATTERN", 0)
     monkeypatch.setattr(costs, "TASK", 10**9)  # beside which the matcher's own steps are nothing
-    assert patterns_with_examples(Effort(1000, 10_500_000_000, 10**6)) == 10
+    searches, matcher = [], examples.Matcher
+    monkeypatch.setattr(examples, "Matcher", lambda *its: searches.append(its) or matcher(*its))
+    with_examples = patterns_with_examples(Effort(1000, 11_500_000_000, 10**6))
+    assert len(searches) == 10 < with_examples < len(sample.rows)  # parents need no search
 
 
 def test_a_stopped_run_gets_a_short_page_of_the_best_of_each_size(sample, copied, monkeypatch):

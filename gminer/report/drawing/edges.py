@@ -1,7 +1,10 @@
 """The edges of a drawing: lines, bows for parallel edges and mutual arcs, arrows, and tags."""
 
+import cmath
+import math
 from collections import Counter
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from gminer.report.drawing.layout import Points
@@ -60,13 +63,15 @@ def edge_markup(curve: Curve, box: complex, directed: bool) -> str:
 
 def tag_places(edges: list[Curve], vertices: Points, room: Room) -> Points:
     """Put each edge's label at its middle, or else as near to it as there is room."""
-    taken = [(point, (room.box + room.tag) / 2) for point in vertices]
+    box = room.box * (0.7 if room.bond else 1)  # the square within a disc
+    taken = [(point, (box + room.tag) / 2) for point in vertices]
+    far = abs(box + 2 * room.tag + 4 + 4j) / 2
 
     def overlap(place: complex) -> float:
+        near = [(place - other, reach) for other, reach in taken if abs(place - other) < far]
         return sum(
-            max(reach.real - abs((place - other).real), 0)
-            * max(reach.imag - abs((place - other).imag), 0)
-            for other, reach in taken
+            max(reach.real - abs(apart.real), 0) * max(reach.imag - abs(apart.imag), 0)
+            for apart, reach in near
         )
 
     for curve in edges:
@@ -77,19 +82,28 @@ def tag_places(edges: list[Curve], vertices: Points, room: Room) -> Points:
     return [place for place, _ in taken[len(vertices) :]]
 
 
+@lru_cache(maxsize=1 << 12)
+def widest_opening(sides: tuple[complex, ...]) -> complex:
+    """The unit vector that halves the widest angle between the edges at a vertex."""
+    angles = sorted(map(cmath.phase, sides))
+    gaps = pairwise([*angles, angles[0] + math.tau])
+    return cmath.rect(1, sum(max(gaps, key=lambda gap: round(gap[1] - gap[0], 4))) / 2)
+
+
+@lru_cache(maxsize=1 << 14)
 def xy(point: complex) -> str:
     return f"{round(point.real, 1) + 0:g},{round(point.imag, 1) + 0:g}"
 
 
 def _entry(curve: Curve, box: complex) -> float:
     """Where the curve meets the box at its end, by bisection."""
-    outside, inside = 0.0, 1.0
+    outside, inside, corner = 0.0, 1.0, min(CORNER, box.imag / 2)
     for _ in range(10):
         t = (outside + inside) / 2
         away = curve.at(t) - curve.end
         beyond = complex(
-            max(abs(away.real) - box.real / 2 + CORNER, 0),
-            max(abs(away.imag) - box.imag / 2 + CORNER, 0),
+            max(abs(away.real) - box.real / 2 + corner, 0),
+            max(abs(away.imag) - box.imag / 2 + corner, 0),
         )
-        outside, inside = (t, inside) if abs(beyond) > CORNER + 1 else (outside, t)
+        outside, inside = (t, inside) if abs(beyond) > corner + 1 else (outside, t)
     return outside

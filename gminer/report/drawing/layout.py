@@ -7,14 +7,38 @@ import cmath
 import math
 from itertools import combinations
 
+import numpy as np
 from igraph import GraphBase
 
-Pairs = tuple[tuple[int, int], ...]
-Points = list[complex]
+from gminer.report.drawing.rings import Points, grown, is_tidy
 
+Pairs = tuple[tuple[int, int], ...]
+
+SMALL = 6  # shapes of up to this many vertices are not drawn as molecules
+MOST_BONDS, MOST_BONDS_OF_A_VERTEX = 4, 1.5
 MOST_PAIRS_OF_A_VERTEX = 2.25  # springs make a knot of anything denser
 SPRING_MOVES = 25  # for each vertex
+EASING_MOVES, ELBOW_ROOM, FAR = 25, 0.7, 1e6
 GRAZING = 0.3  # a vertex this near to an edge seems to lie on it
+
+
+def is_like_a_molecule(size: int, pairs: Pairs) -> bool:
+    """Whether a graph is large and thin. A tree must have no hub: layers suit that better."""
+    if len(pairs) < size:
+        return size > SMALL and GraphBase(size, pairs).maxdegree() <= MOST_BONDS
+    return size > SMALL and len(pairs) <= MOST_BONDS_OF_A_VERTEX * size
+
+
+def as_a_molecule(size: int, pairs: Pairs) -> Points:
+    """Where regular rings can't lie side by side, as in a cage, springs ease them apart."""
+    graph = GraphBase(size, pairs)
+    if is_tidy(points := grown(graph), graph):
+        side = points[pairs[0][0]] - points[pairs[0][1]]
+        return _levelled([point / side for point in points], pairs, math.pi / 6)
+    # Points that coincide would feel the same forces for ever.
+    parted = [point + 0.1 * cmath.rect(1, vertex) for vertex, point in enumerate(points)]
+    choices = _springs(graph, parted), _springs(graph, ring(size, pairs))
+    return min([_eased(one, pairs) for one in choices], key=lambda one: _clutter(one, pairs))
 
 
 def arrangements(size: int, pairs: Pairs) -> list[Points]:
@@ -30,10 +54,11 @@ def arrangements(size: int, pairs: Pairs) -> list[Points]:
     is_dense = len(pairs) >= min(MOST_PAIRS_OF_A_VERTEX * size, math.comb(size, 2))
     if graph.maxdegree() == 2 or is_dense:
         return [circle]
-    springs = _springs(graph, circle)
-    if _clutter(circle, pairs) < _clutter(springs, pairs):
+    if is_like_a_molecule(size, pairs):
+        points = as_a_molecule(size, pairs)
+    elif _clutter(circle, pairs) < _clutter(points := _springs(graph, circle), pairs):
         return [circle]
-    return [springs, _turned(springs)]
+    return [points, _turned(points)]
 
 
 def ring(size: int, pairs: Pairs) -> Points:
@@ -58,11 +83,30 @@ def polygon(size: int) -> Points:
     return [cmath.rect(radius, first + math.tau * corner / size) for corner in range(size)]
 
 
-def distance_to_edge(point: complex, start: complex, end: complex) -> float:
-    if start == end:
-        return abs(point - start)
-    along = min(max(((point - start) / (end - start)).real, 0), 1)
-    return abs(start + along * (end - start) - point)
+def _offsets_from_edges(places: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """Return (edges, vertices) vectors from an edge's nearest point. Its own ends count as far."""
+    start, end = places[ends[:, :1]], places[ends[:, 1:]]
+    side = np.where(start == end, 1e-9, end - start)
+    offsets = places - start - ((places - start) / side).real.clip(0, 1) * side
+    offsets[np.arange(len(ends))[:, None], ends] = FAR
+    return offsets
+
+
+def distances_to_edges(points: Points, pairs: Pairs) -> np.ndarray:
+    return abs(_offsets_from_edges(np.array(points), np.array(pairs, int).reshape(-1, 2)))
+
+
+def _eased(points: Points, pairs: Pairs) -> Points:
+    """Push vertices off the edges that they graze, while no edge gets much shorter than 1."""
+    places, ends = np.array(points), np.array(pairs)
+    for _ in range(EASING_MOVES):
+        offsets = _offsets_from_edges(places, ends) + 1e-6j
+        pushes = offsets * (ELBOW_ROOM / abs(offsets) - 1).clip(0) / 3
+        sides = places[ends[:, 0]] - places[ends[:, 1]] + 1e-6
+        stretches = sides * (1 / abs(sides) - 1).clip(0) / 3
+        places += pushes.sum(axis=0)
+        np.add.at(places, ends, np.outer(stretches, (1, -1)) - pushes.sum(axis=1)[:, None] / 2)
+    return places.tolist()
 
 
 def _layers(tree: GraphBase) -> Points:
@@ -85,18 +129,23 @@ def _layers(tree: GraphBase) -> Points:
 
 
 def _springs(graph: GraphBase, start: Points) -> Points:
-    """Kamada–Kawai, turned so that its long axis is level: a symmetric shape then looks it."""
+    """Kamada–Kawai."""
     found = graph.layout_kamada_kawai(
         maxiter=SPRING_MOVES * len(start), seed=[[point.real, point.imag] for point in start]
     )
-    points = [complex(x, y) for x, y in found]
-    sides = [points[a] - points[b] for a, b in graph.get_edgelist()]
+    return _levelled([complex(x, y) for x, y in found], graph.get_edgelist())
+
+
+def _levelled(points: Points, pairs: Pairs, notch: float = 0) -> Points:
+    """Turn the long axis level, in whole notches if any: a symmetric shape then looks it."""
+    sides = [points[a] - points[b] for a, b in pairs]
     centre, unit = sum(points) / len(points), sum(map(abs, sides)) / len(sides)
     points = [(point - centre) / unit for point in points]
-    moment = sum(point * point for point in points)
-    is_round = abs(moment) < 0.05 * sum(abs(point) ** 2 for point in points)
+    moment = sum([point * point for point in points])
+    is_round = abs(moment) < 0.05 * sum([abs(point) ** 2 for point in points])
     angle = cmath.phase(max(sides, key=abs)) if is_round else cmath.phase(moment) / 2
-    return [point * cmath.rect(1, -angle) for point in points]
+    turn = cmath.rect(1, -notch * round(round(angle / notch, 4)) if notch else -angle)
+    return [point * turn for point in points]
 
 
 def _turned(points: Points) -> Points:
@@ -106,12 +155,7 @@ def _turned(points: Points) -> Points:
 def _clutter(points: Points, pairs: Pairs) -> int:
     """Crossings, and the far worse vertices that seem to lie on an edge that is not theirs."""
     edges = [(points[a], points[b]) for a, b in pairs]
-    grazed = sum(
-        distance_to_edge(point, *edge) < GRAZING
-        for edge in edges
-        for point in points
-        if point not in edge
-    )
+    grazed = int((distances_to_edges(points, pairs) < GRAZING).sum())
     crossed = sum(
         _parts(one, other) and _parts(other, one) for one, other in combinations(edges, 2)
     )

@@ -1,10 +1,11 @@
 """Arrangements spread out in pixels, until boxes touch neither each other nor others' edges."""
 
 import math
-from itertools import combinations
 from typing import NamedTuple
 
-from gminer.report.drawing.layout import Pairs, Points, distance_to_edge
+import numpy as np
+
+from gminer.report.drawing.layout import Pairs, Points, distances_to_edges
 
 EDGE_LENGTH = 30  # what shows of a level edge that has no label
 EDGE_HEIGHT = 26
@@ -21,6 +22,7 @@ class Room(NamedTuple):
     box: complex  # of a vertex
     tag: complex  # of an edge's label, or 0
     bundle: int  # the most edges between two vertices
+    bond: int = 0  # where vertices are small discs, what shows of each edge
 
     def between_parallels(self, normal: complex) -> float:
         """How far apart the middles of parallel edges lie, along the unit vector `normal`."""
@@ -42,10 +44,12 @@ def best_fit(arrangements: list[Points], pairs: Pairs, room: Room) -> Points:
 
 
 def spread_out(points: Points, pairs: Pairs, room: Room) -> Points:
-    box, tag, bundle = room
+    box, tag, bundle, bond = room
     across = box.real + EDGE_LENGTH + tag.real + (bundle - 1) * max(tag.real / 2, 8)
     down = box.imag + EDGE_HEIGHT + 1.4 * tag.imag + (bundle - 1) * max(tag.imag, 8)
     down = max(down, 0.42 * across) if box.real > box.imag else max(across, down)
+    if bond:
+        across = down = box.real + bond + max(tag.real, tag.imag)
     points = [complex(point.real * across, point.imag * down) for point in points]
     factor = min(_crowding(points, pairs, room), MOST_SPREAD)
     return [complex(round(p.real * factor), round(p.imag * factor)) for p in points]
@@ -58,17 +62,13 @@ def extent(points: Points) -> tuple[complex, complex]:
 
 def _crowding(points: Points, pairs: Pairs, room: Room) -> float:
     """The factor, at least 1, by which the points must move apart."""
-    box, reach = room.box, room.box + room.tag + SHORTEST_EDGE * (1 + 1j)
+    box, reach = room.box, room.box + room.tag + (room.bond or SHORTEST_EDGE) * (1 + 1j)
     sides = [points[a] - points[b] for a, b in pairs]
     gaps = [math.hypot(side.real / reach.real, side.imag / reach.imag) for side in sides]
     # In these units a box and its clearance is a square of side 1.
     width, height = box.real + 2 * CLEARANCE, box.imag + 2 * CLEARANCE
     points = [complex(point.real / width, point.imag / height) for point in points]
-    gaps += [max(abs((a - b).real), abs((a - b).imag)) for a, b in combinations(points, 2)]
-    gaps += [
-        distance_to_edge(point, points[a], points[b]) / 0.6
-        for a, b in pairs
-        for vertex, point in enumerate(points)
-        if vertex != a and vertex != b
-    ]
-    return 1 / max(min([1, *gaps]), 1e-9)
+    apart = np.subtract.outer(points, points)
+    gaps.append((np.maximum(abs(apart.real), abs(apart.imag)) + np.eye(len(points))).min())
+    gaps.append(distances_to_edges(points, pairs).min(initial=1) / 0.6)
+    return 1 / max(float(min(gaps)), 1e-9)

@@ -1,21 +1,29 @@
 """A pattern as SVG. A label is always written out, so its colour is only an aid.
 
-A drawing is a list of pieces of markup that many drawings have in common. The report stores each
-piece once, and its script does no more than join them.
+A drawing is a skeleton, which all patterns of one shape have in common, with a hole for each label.
+The report stores each piece of markup once, and its script does no more than join them.
 """
 
 import colorsys
 import math
 from collections import Counter
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from gminer.patterns.canonical import canonical
 from gminer.patterns.pattern import Label, Pattern
 from gminer.report.drawing import layout
 from gminer.report.drawing.captions import LINE_HEIGHT, captions, escaped, text_width
-from gminer.report.drawing.edges import CORNER, INK, curves, edge_markup, tag_places, xy
+from gminer.report.drawing.edges import (
+    CORNER,
+    INK,
+    curves,
+    edge_markup,
+    tag_places,
+    widest_opening,
+    xy,
+)
 from gminer.report.drawing.layout import Pairs, Points
 from gminer.report.drawing.spacing import Room, best_fit, extent, spread_out
 
@@ -28,25 +36,30 @@ MARGIN = 6 + 6j
 PADDING, NAME_GAP = 9, 5
 SIZE_STEP = 10  # sizes are rounded up, so that more drawings have the same pieces
 LINES_OF_A_FILE = 12
+# A large pattern of short labels has them in discs, with the vertices' names outside.
+DISC, WIDEST_IN_A_DISC, TO_THE_NAME = 22 + 22j, 18, 19
+BOND, ARROW = 10, 14
+HOLE = ""
 
 
-class Skeleton(NamedTuple):
-    """All of a drawing that doesn't depend on what its labels say."""
+class Drawing(NamedTuple):
+    skeleton: tuple[str, ...]  # all that doesn't depend on what the labels say
+    fillings: list[str]  # one for each HOLE: the edges' labels if any has one, then the vertices'
 
-    opening: list[str]  # the root element and the edges
-    tags: list[str]  # a group opened at each edge's label
-    vertices: list[str]  # and at each vertex
+
+class _Sizes(NamedTuple):
+    """How large the labels of one pattern are drawn."""
+
+    box: complex
+    tag: complex  # or 0
+    name_width: int
+    fits_discs: bool
 
 
 class Artist:
-    """Draws a set of patterns, with one colour for each vertex label throughout.
+    """Draws a set of patterns, with one colour for each vertex label throughout."""
 
-    After `effort` layouts, further shapes are put on a ring, which costs next to nothing.
-    """
-
-    def __init__(
-        self, patterns: Iterable[Pattern], most_lines: int, effort: float = math.inf
-    ) -> None:
+    def __init__(self, patterns: Iterable[Pattern], most_lines: int) -> None:
         vertex_labels: set[Label] = set()
         edge_labels: set[Label] = set()
         for pattern in patterns:
@@ -55,57 +68,83 @@ class Artist:
         self.vertex_captions = captions(_named(vertex_labels), most_lines)
         self.edge_captions = captions(_named(edge_labels), most_lines)
         self.colours = {label: _colour(at) for at, label in enumerate(self.vertex_captions)}
-        self._effort = effort
-        self._skeleton, self._points = cache(self._make_skeleton), cache(self._make_points)
-        self._arrangements, self._ring = cache(layout.arrangements), cache(_ring)
+        both = *self.vertex_captions.values(), *self.edge_captions.values()
+        self.cut_labels = {caption.label for caption in both if caption.is_cut}
+        self._sizes, self._skeleton = cache(self._make_sizes), cache(self._make_skeleton)
+        self._points, self._arrangements = cache(self._make_points), cache(layout.arrangements)
         self._box, self._tag = cache(self._make_box), cache(self._make_tag)
-        self._name, self._name_width = cache(_name), cache(_name_width)
+
+    def drawing(self, pattern: Pattern) -> Drawing:
+        names, labels = pattern.names, pattern.labels
+        tails, heads, kinds = zip(*pattern.edges, strict=True) if pattern.edges else ((), (), ())
+        sizes = self._sizes(frozenset(labels), frozenset(kinds), names)
+        is_bare = tuple([label is None for label in labels])
+        skeleton, box = self._skeleton(names, is_bare, tails, heads, pattern.directed, sizes)
+        tags = map(self._tag, kinds) if sizes.tag else ()
+        return Drawing(skeleton, [*tags, *[self._box(t, box, sizes.name_width) for t in labels]])
 
     def pieces(self, pattern: Pattern) -> list[str]:
-        names, labels = pattern.names, pattern.labels
-        name_width = self._name_width(names)
-        texts = [self.vertex_captions[label] for label in labels if label is not None]
-        tags = [self.edge_captions[label] for _, _, label in pattern.edges if label is not None]
+        skeleton, fillings = self.drawing(pattern)
+        left = iter(fillings)
+        return [next(left) if piece == HOLE else piece for piece in skeleton]
+
+    def _make_sizes(
+        self, labels: frozenset[Label], kinds: frozenset[Label], names: tuple[str, ...]
+    ) -> _Sizes:
+        name_width = math.ceil(1.1 * max(map(text_width, names)))
         box, tag = complex(max(2 * CORNER, name_width + 2 * PADDING), 2 * CORNER), 0j
-        if texts:
-            width = name_width + NAME_GAP + max([text.width for text in texts]) + 2 * PADDING
-            lines = max([len(text.lines) for text in texts])
+        widest = math.inf
+        if texts := [self.vertex_captions[label] for label in _named(labels)]:
+            widest, lines = max(t.width for t in texts), max(len(t.lines) for t in texts)
+            width = name_width + NAME_GAP + widest + 2 * PADDING
             box = complex(_rounded(width), 2 * CORNER + LINE_HEIGHT * (lines - 1))
-        if tags:
-            width, lines = max([t.width for t in tags]), max([len(t.lines) for t in tags])
-            tag = complex(_rounded(width + 6), LINE_HEIGHT * lines + 1)
-        ends = tuple([edge[:2] for edge in pattern.edges])
-        skeleton = self._skeleton(len(labels), ends, pattern.directed, box, tag)
-        pieces = skeleton.opening.copy()
-        for place, (_, _, label) in zip(skeleton.tags, pattern.edges, strict=False):
-            if label is not None:
-                pieces += place, self._tag(label)
-        for place, name, label in zip(skeleton.vertices, names, labels, strict=True):
-            x = 0 if label is None else PADDING + (name_width - box.real) / 2
-            pieces += place, self._box(label, box, name_width), self._name(name, x)
-        return [*pieces, "</svg>"]
+        if tags := [self.edge_captions[label] for label in _named(kinds)]:
+            width, lines = max(t.width for t in tags) + 6, max(len(t.lines) for t in tags)
+            tag = complex(LINE_HEIGHT if width <= LINE_HEIGHT else _rounded(width), 1)
+            tag += 1j * LINE_HEIGHT * lines
+        fits_discs = widest <= WIDEST_IN_A_DISC and name_width <= DISC.real
+        return _Sizes(box, tag, name_width, fits_discs)
 
     def _make_skeleton(
-        self, size: int, ends: Pairs, directed: bool, box: complex, tag: complex
-    ) -> Skeleton:
+        self,
+        names: tuple[str, ...],
+        is_bare: tuple[bool, ...],
+        tails: tuple[int, ...],
+        heads: tuple[int, ...],
+        directed: bool,
+        sizes: _Sizes,
+    ) -> tuple[tuple[str, ...], complex]:
+        """Return it, and the size of a vertex in it."""
+        ends = tuple(zip(tails, heads, strict=True))
         bundles = Counter([(a, b) if a < b else (b, a) for a, b in ends])
-        room = Room(box, tag, max(bundles.values(), default=1))
-        points = self._place(size, tuple(sorted(bundles)), room)
+        pairs, tag = tuple(sorted(bundles)), sizes.tag
+        room = Room(sizes.box, tag, max(bundles.values(), default=1))
+        if sizes.fits_discs and room.bundle == 1 and layout.is_like_a_molecule(len(names), pairs):
+            room = Room(DISC, tag, 1, BOND + ARROW * directed + BOND * (not tag))
+        points = self._place(len(names), pairs, room)
         edges = curves(points, ends, room)
         tags = tag_places(edges, points, room) if tag else []
         low, high = extent(points)
-        corners = [low - box / 2, high + box / 2]
+        reach = room.box / 2 + (TO_THE_NAME - 8) * (1 + 1j) * bool(room.bond)
+        corners = [low - reach, high + reach]
         corners += [edge.at(0.5) for edge in edges if room.bundle > 1]
         low, high = extent(corners + [at + side * tag / 2 for at in tags for side in (-1, 1)])
-        return Skeleton(
-            [*_root(low - MARGIN, high + MARGIN), *[edge_markup(e, box, directed) for e in edges]],
-            [*map(_group_at, tags)],
-            [*map(_group_at, points)],
-        )
+        pieces = [*_root(low - MARGIN, high + MARGIN)]
+        pieces += [edge_markup(edge, room.box, directed) for edge in edges]
+        for place in tags:
+            pieces += _group_at(place), HOLE
+        if room.bond:
+            titles = _names_outside(names, points, pairs)
+        else:
+            x = PADDING + (sizes.name_width - room.box.real) / 2
+            titles = [_name(n, 0 if bare else x) for n, bare in zip(names, is_bare, strict=True)]
+        for point, title in zip(points, titles, strict=True):
+            pieces += _group_at(point), HOLE, title
+        return (*pieces, "</svg>"), room.box
 
     def _place(self, size: int, pairs: Pairs, room: Room) -> Points:
         """A shape looks the same whatever its labels and arrows, and reads from the left."""
-        if len(pairs) < size:
+        if len(pairs) < size and not room.bond:
             return self._points(size, pairs, room)
         shape, place = canonical(Pattern((None,) * size, tuple([(*p, None) for p in pairs])))
         placed = self._points(size, tuple([edge[:2] for edge in shape.edges]), room)
@@ -113,18 +152,19 @@ class Artist:
         return points if points[0].real <= points[-1].real else [-p.conjugate() for p in points]
 
     def _make_points(self, size: int, pairs: Pairs, room: Room) -> Points:
-        self._effort -= 1
-        if self._effort >= 0:
-            return best_fit(self._arrangements(size, pairs), pairs, room)
-        corners = dict(zip(layout.polygon(size), self._ring(size, room), strict=True))
-        return [corners[point] for point in layout.ring(size, pairs)]
+        if room.bond:
+            return spread_out(layout.as_a_molecule(size, pairs), pairs, room)
+        return best_fit(self._arrangements(size, pairs), pairs, room)
 
     def _make_box(self, label: Label, box: complex, name_width: float) -> str:
         fill = "#fff" if label is None else self.colours[label]
-        text = "" if label is None else self.vertex_captions[label].markup((name_width + 4) / 2)
+        x = 0 if box == DISC else (name_width + 4) / 2
+        text = "" if label is None else self.vertex_captions[label].markup(x)
         return f'{_rectangle(box, CORNER)} fill="{fill}" stroke="{INK}"/>{text}'
 
-    def _make_tag(self, label: str) -> str:
+    def _make_tag(self, label: Label) -> str:
+        if label is None:
+            return "</g>"
         caption = self.edge_captions[label]
         size = complex(round(caption.width + 6), LINE_HEIGHT * len(caption.lines) + 1)
         text = f'<g font-size="11" font-style="italic">{caption.markup(0)}</g>'
@@ -155,12 +195,6 @@ def _root(low: complex, high: complex) -> tuple[str, str]:
     )
 
 
-def _ring(size: int, room: Room) -> Points:
-    """A polygon with room for any edges: those that skip one corner come nearest to a vertex."""
-    chords = tuple((corner, (corner + 2) % size) for corner in range(size) if size > 3)
-    return spread_out(layout.polygon(size), chords, room)
-
-
 def _rectangle(size: complex, corner: float) -> str:
     return (
         f'<rect x="{-size.real / 2:g}" y="{-size.imag / 2:g}" '
@@ -172,15 +206,29 @@ def _group_at(point: complex) -> str:
     return f'<g transform="translate({xy(point)})">'
 
 
+@lru_cache(maxsize=1 << 12)
 def _name(name: str, x: float) -> str:
     return f'<text x="{x:g}" y="4.2" font-weight="bold">{escaped(name)}</text></g>'
 
 
-def _name_width(names: tuple[str, ...]) -> int:
-    return math.ceil(1.1 * max(map(text_width, names)))
+def _names_outside(names: tuple[str, ...], points: Points, pairs: Pairs) -> list[str]:
+    sides: list[Points] = [[] for _ in points]
+    for a, b in pairs:
+        sides[a].append(points[b] - points[a])
+        sides[b].append(points[a] - points[b])
+    return list(map(_name_outside, names, map(widest_opening, map(tuple, sides))))
 
 
-def _named(labels: set[Label]) -> list[str]:
+@lru_cache(maxsize=1 << 12)
+def _name_outside(name: str, way: complex) -> str:
+    x, y = round(TO_THE_NAME * way.real), round(TO_THE_NAME * way.imag) + 4
+    return (
+        f'<text class="outside" x="{x}" y="{y}" font-size="11" font-weight="bold" fill="{INK}">'
+        f"{escaped(name)}</text></g>"
+    )
+
+
+def _named(labels: Iterable[Label]) -> list[str]:
     return [label for label in labels if label is not None]
 
 

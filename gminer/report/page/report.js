@@ -48,7 +48,8 @@ function make(tag, properties, ...content) {
 }
 
 function draw(figure, at) {
-  figure.innerHTML = column.drawing[at].map((piece) => data.pieces[piece]).join("");
+  const [skeleton, ...fillings] = column.drawing[at];
+  figure.innerHTML = data.skeletons[skeleton].map((n) => data.pieces[n ?? fillings.shift()]).join("");
   figure.firstChild.setAttribute("aria-label", column.pattern[at]);
   return figure;
 }
