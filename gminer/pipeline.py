@@ -26,6 +26,8 @@ def stages(
 
 def mined(run: Run, executor: Executor) -> Iterator[Row]:
     rows = run.rows_of(selected(run, executor))
+    if run.options.count or run.options.significance:
+        rows = run.counted(rows, executor)
     if run.options.significance:
         rows = run.tested(rows, executor)
     return rows

@@ -13,6 +13,7 @@ from gminer.errors import InputError
 from gminer.patterns.canonical import canonical, count_automorphisms, pattern_id
 from gminer.patterns.notation import in_reading_order
 from gminer.patterns.pattern import Label, Pattern
+from gminer.text import counted
 from gminer.work import UNLIMITED
 
 if TYPE_CHECKING:
@@ -131,6 +132,11 @@ class Row:
     def n_edges(self) -> int:
         return self.pattern.n_edges
 
+    @property
+    def large_images(self) -> str | None:
+        """The digits of a count that is too large for a table's column `images`."""
+        return str(self.images) if (self.images or 0) >> 63 else None
+
     def to_dict(self) -> dict[str, Any]:
         """The row as `--json` prints it, which is also a valid pattern file."""
         return {
@@ -167,6 +173,7 @@ SCHEMA = pa.schema(
         "undecided": pa.bool_(),
         **dict.fromkeys(Significance._fields, pa.float64()),
         "name": pa.string(),
+        "large_images": pa.string(),
         "vertices": pa.map_(pa.string(), pa.string()),
         "edges": pa.list_(pa.list_(pa.string())),
     }
@@ -174,10 +181,13 @@ SCHEMA = pa.schema(
 
 
 def to_table(rows: Iterable[Row]) -> pa.Table:
-    records = [row.to_dict() for row in rows]
-    for record in records:
+    records = []
+    for row in rows:
+        records.append(record := row.to_dict())
         if (record["embeddings"] or 0) >> 63:
             record["embeddings"] = None  # a star of 21 leaves has more than a column can hold
+        if row.large_images:
+            record["images"], record["large_images"] = None, row.large_images
     return pa.Table.from_pylist(records, SCHEMA)
 
 
@@ -185,6 +195,9 @@ def records(table: pa.Table) -> Iterator[Record]:
     for batch in table.to_batches(ROWS_OF_A_BATCH):
         columns = batch.to_pydict()
         columns["vertices"] = list(map(dict, columns["vertices"]))
+        for at, digits in enumerate(columns.pop("large_images", ())):
+            if digits is not None:
+                columns["images"][at] = int(digits)
         for values in zip(*columns.values(), strict=True):
             yield dict(zip(columns, values, strict=True))
 
@@ -254,6 +267,14 @@ class Progress:
 
 
 @dataclass
+class Uncounted:
+    patterns: int = 0  # whose images are being counted
+
+    def __str__(self) -> str:
+        return f"Counting the images of {counted(self.patterns, 'pattern')}"
+
+
+@dataclass
 class Summary:
     threshold: float
     stopped: Reason | None = Reason.UNFINISHED
@@ -269,6 +290,7 @@ class Summary:
     wave_began: float = 0.0
     tally: Tally = field(default_factory=Tally)  # of the current wave
     nulls: Progress = field(default_factory=Progress)  # the rewirings of a significance test
+    counting: Uncounted = field(default_factory=Uncounted)
     classes: Progress | None = None  # of a census, as their supports are measured
 
     @property

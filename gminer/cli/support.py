@@ -79,8 +79,8 @@ def _status(query: "Query") -> str:
         return f"Writing the occurrences: {query.writing.rows:,} so far"
     if query.nulls.total:
         return str(query.nulls)
-    if query.counting.patterns:
-        return f"Counting the images of {counted(query.counting.patterns, 'pattern')}"
+    if query.counting.progress.patterns:
+        return str(query.counting.progress)
     rows = query.unfinished()[len(query.counting.waiting) :]
     if not rows:
         return "Matching"

@@ -16,6 +16,7 @@ NULL_HELP = (
     "What those rewirings keep: kinds (mutual arcs, sides and how labels mix), only degrees, or "
     "the structure with vertex-labels or edge-labels shuffled."
 )
+COUNT_HELP = "Count all the images, however many there are."
 OCCURRENCES_OF_A_COMMAND = 1_000_000  # which announces the cut. Python's calls have no such default
 MOST_HELP = (
     "The most images to write; those with weight always are.  "
@@ -96,6 +97,7 @@ class MineOptions(RunOptions, frozen=True, kw_only=True):
     ] = "any"
     maximal: Annotated[bool, about("Report patterns with no frequent superpattern.")] = False
     closed: Annotated[bool, about("Report patterns with no superpattern of equal support.")] = False
+    count: Annotated[bool, about(COUNT_HELP)] = False
     include_label: Annotated[
         LabelList, about("Report only patterns with this label. May be repeated.", "LABEL")
     ] = None
@@ -175,7 +177,7 @@ class MineOptions(RunOptions, frozen=True, kw_only=True):
 
 class SupportOptions(SearchOptions, frozen=True, kw_only=True):
     precision: Annotated[Precision, about(PRECISION_HELP)] = "exact"
-    count: Annotated[bool, about("Count all the images, however many there are.")] = False
+    count: Annotated[bool, about(COUNT_HELP)] = False
     occurrences: Annotated[
         str | None, about("Write the images to a .csv or .parquet file.", "FILE", path="always")
     ] = None

@@ -28,6 +28,7 @@ class GraphKeywords(TypedDict, total=False):
 
 class MineKeywords(GraphKeywords, total=False):
     closed: bool | None
+    count: bool | None
     exclude_label: Any
     include_label: Any
     induced: bool | None

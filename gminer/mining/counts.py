@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from gminer.counting.counter import Counter
 from gminer.patterns.pattern import Pattern
-from gminer.results import Row
+from gminer.results import Row, Uncounted
 from gminer.runtime.executor import Context, Executor, threads_of
 
 AnyRow = TypeVar("AnyRow", bound=Row)
@@ -18,11 +18,10 @@ PATTERNS_OF_A_REMOTE_TASK = 64
 class Counting(Generic[AnyRow]):
     """Rows wait to be counted together, as they share work. They keep their order."""
 
-    def __init__(self, by_level: bool = False) -> None:
+    def __init__(self, progress: Uncounted, by_level: bool = False) -> None:
         """With `by_level`, rows wait no longer than until a larger pattern comes."""
-        self.by_level = by_level
+        self.progress, self.by_level = progress, by_level
         self.waiting: list[AnyRow] = []  # what a stopped run has found, but not passed on
-        self.patterns = 0  # that are being counted now
 
     def rows(self, rows: Iterable[AnyRow], executor: Executor) -> Iterator[AnyRow]:
         for row in rows:
@@ -37,13 +36,13 @@ class Counting(Generic[AnyRow]):
     def _counted(self, how_many: int, executor: Executor) -> Iterator[AnyRow]:
         rows = self.waiting[:how_many]
         patterns = list(dict.fromkeys(row.pattern for row in rows if row.images is None))
-        self.patterns = len(patterns)
+        self.progress.patterns = len(patterns)
         counts: dict[Pattern, tuple[str, str]] = {}
         size = PATTERNS_OF_A_REMOTE_TASK if _is_remote(executor.context) else ROWS_OF_A_BATCH
         tasks = [patterns[begin : begin + size] for begin in range(0, len(patterns), size)]
         for task, found in executor.map(count, tasks, list):
             counts.update(zip(task, found, strict=True))
-        self.patterns = 0
+        self.progress.patterns = 0
         for row in rows:
             del self.waiting[0]
             if row.images is None:

@@ -23,7 +23,7 @@ from gminer.mining.nulls import check_model
 from gminer.mining.occurrences import Occurrences
 from gminer.patterns.canonical import canonical, count_automorphisms, pattern_id
 from gminer.patterns.pattern import Pattern
-from gminer.results import Progress, Row
+from gminer.results import Progress, Row, Uncounted
 from gminer.runtime.executor import Context, Executor
 from gminer.work import UNLIMITED, Meter
 
@@ -91,7 +91,7 @@ class Query:
         self.done = 0  # rows
         self.nulls = Progress()
         self.writing: Occurrences | None = None  # until its file is whole
-        self.counting: Counting[Support] = Counting()
+        self.counting: Counting[Support] = Counting(Uncounted())
         self._untested: list[Support] = []
         self._counted: dict[Pattern, tuple[int | None, int | None]] = {}
 

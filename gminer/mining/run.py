@@ -66,9 +66,19 @@ class Run(Account):
         except Halt as halt:
             self._ending = halt.reason
 
+    def counted(self, rows: Iterator[Row], executor: Executor) -> Iterator[Row]:
+        """Each level's rows are counted together. A stopped run leaves the last ones uncounted."""
+        from gminer.mining.counts import Counting
+
+        counting = Counting[Row](self.summary.counting, by_level=True)
+        try:
+            yield from counting.rows(rows, executor)
+        except (KeyboardInterrupt, OutOfTime):
+            yield from counting.waiting
+            raise
+
     def tested(self, rows: Iterator[Row], executor: Executor) -> Iterator[Row]:
         """q-values depend on all the rows, so they wait. A stopped run leaves them untested."""
-        from gminer.mining.counts import Counting
         from gminer.mining.rivals import Search
         from gminer.mining.significance import significance
 
@@ -77,7 +87,6 @@ class Run(Account):
             waiting += rows
             if not waiting:
                 return
-            waiting = list(Counting[Row]().rows(waiting, executor))
             search = Search.like(waiting, self.options, self.summary.threshold, not self._ending)
             tests = significance(waiting, executor, self.summary.nulls, search)
         except (KeyboardInterrupt, OutOfTime):

@@ -84,7 +84,7 @@ def _graphml(table: pa.Table, directed: bool) -> Iterator[str]:
     keys = {
         field.name: ("pattern_id" if field.name == "id" else field.name, _graphml_type(field.type))
         for field in table.schema
-        if not pa.types.is_nested(field.type)
+        if not pa.types.is_nested(field.type) and field.name != "large_images"
     }
     yield '<?xml version="1.0" encoding="UTF-8"?>\n'
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'

@@ -120,6 +120,8 @@ class Terminal:
 def mining_status(summary: Summary) -> str:
     if summary.nulls.total:
         return str(summary.nulls)
+    if summary.counting.patterns:
+        return str(summary.counting)
     if summary.classes:
         return str(summary.classes) if summary.classes.total else "Taking the census"
     wave = summary.wave
