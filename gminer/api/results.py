@@ -147,6 +147,10 @@ class Result:
         if by == "images":  # a row without a count has more than τ, and so than any with one
             table = table.append_column("over", table["images"].is_null())
             keys.insert(0, ("over", "descending"))
+        elif by.endswith("z_score") and "count_null_deviation" in orders:  # an infinite one is null
+            is_above = pc.less(table[by.replace("z_score", "p_value")], 1)
+            table = table.append_column("over", pc.and_(table[by].is_null(), is_above))
+            keys.insert(0, ("over", "descending"))
         order = pc.sort_indices(table, keys)
         return self._take(order[:limit])
 

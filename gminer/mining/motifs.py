@@ -44,7 +44,7 @@ def motif_rows(executor: Executor, summary: Summary) -> Iterator[Row]:
     try:
         with plain_interrupts():
             [(_, census)] = executor.map(take_census, [options.size], int)
-            table = {form: _row(form, int(images)) for form, images in census}
+            table = {form: _row(form, int(images), executor) for form, images in census}
             summary.reach(options.size)
             if options.measure:
                 _measure(table, executor, summary.classes)
@@ -59,7 +59,7 @@ def motif_rows(executor: Executor, summary: Summary) -> Iterator[Row]:
 def take_census(context: Context, size: int) -> list[tuple[Pattern, str]]:
     """Counts go as text, since the journal's integers end at 64 bits."""
     found = _census(context, context.index.graph, threads_of(context.options))
-    return sorted(((form, str(images)) for form, images in found.items()), key=repr)
+    return [(form, str(images)) for form, images in found.items()]
 
 
 def survey(context: Context, number: int) -> Survey:
@@ -104,12 +104,13 @@ def _tested(table: Table, executor: Executor, progress: Progress) -> Table:
         progress.done += 1
     tests = as_fields(supports.figures() if options.measure else {}, counts.figures())
     return {
-        form: replace(table.get(form) or _absent(form, options.measure), significance=test)
+        form: replace(table.get(form) or _absent(form, executor), significance=test)
         for form, test in zip(place, tests, strict=True)
     }
 
 
-def _row(form: Pattern, images: int) -> Row:
+def _row(form: Pattern, images: int, executor: Executor) -> Row:
+    executor.check()  # with many labels, making the rows takes longer than the census
     return Row(
         id=pattern_id(form),
         pattern=in_reading_order(form),
@@ -124,8 +125,8 @@ def _row(form: Pattern, images: int) -> Row:
     )
 
 
-def _absent(form: Pattern, measure: str | None) -> Row:
-    row = _row(form, 0)
+def _absent(form: Pattern, executor: Executor) -> Row:
+    row, measure = _row(form, 0, executor), executor.context.options.measure
     return replace(row, measure=measure, support=0.0, upper=0.0, exact=True) if measure else row
 
 

@@ -1,6 +1,7 @@
 """What the literature calls small shapes. Triads have the codes of Holland and Leinhardt."""
 
-from functools import cache
+from collections.abc import Set
+from functools import cache, lru_cache
 
 from gminer.patterns.canonical import canonical
 from gminer.patterns.pattern import LETTERS, Pattern
@@ -75,7 +76,12 @@ UNDIRECTED = {
 
 def shape_name(pattern: Pattern) -> str | None:
     """The name of a pattern's shape, in which labels and parallel edges are left out."""
-    return _named(pattern.directed).get(_shape({e[:2] for e in pattern.edges}, pattern.directed))
+    return _name_of(frozenset(edge[:2] for edge in pattern.edges), pattern.directed)
+
+
+@lru_cache(maxsize=1 << 12)  # a labelled census has many classes of one shape
+def _name_of(pairs: frozenset[tuple[int, int]], directed: bool) -> str | None:
+    return _named(directed).get(_shape(pairs, directed))
 
 
 @cache
@@ -86,6 +92,6 @@ def _named(directed: bool) -> dict[Pattern, str]:
     }
 
 
-def _shape(pairs: set[tuple[int, int]], directed: bool) -> Pattern:
+def _shape(pairs: Set[tuple[int, int]], directed: bool) -> Pattern:
     size = 1 + max(map(max, pairs), default=0)
     return canonical(Pattern((None,) * size, tuple((*pair, None) for pair in pairs), directed))[0]

@@ -19,7 +19,20 @@ def figure(value: float | None) -> str:
     """An estimate, such as a mean or a p-value: three digits, or a whole number."""
     if value is None:
         return ""
+    if math.isinf(value):
+        return "∞" if value > 0 else "-∞"
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+def z_score(row: Row, prefix: str) -> float | None:
+    """A test's z-score, which is infinite where the rewirings share a value that the graph lacks.
+
+    Those are the strongest results, but a row has None for them, as JSON has no infinity.
+    """
+    z, above, below = (getattr(row, prefix + name) for name in ("z_score", "p_value", "p_below"))
+    if z is None and row.count_null_deviation is not None and above != below:
+        return math.copysign(math.inf, below - above)
+    return z
 
 
 def no_count_text(options: Mapping[str, Any]) -> str:

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from gminer.patterns.pattern import Pattern
 from gminer.patterns.subpatterns import parents_among
-from gminer.report.digits import support_text
+from gminer.report.digits import support_text, z_score
 from gminer.report.drawing.captions import shown
 from gminer.report.drawing.svg import HOLE, LINES_OF_A_FILE, Artist
 from gminer.results import Examples, Row, records, tested_columns
@@ -83,6 +83,8 @@ class Gallery:
             "occurrences": occurrences,
         }
         for name in self.scores:  # JSON has no infinity
+            if name.endswith("z_score"):
+                columns[name] = [z_score(row, name.removesuffix("z_score")) for row in self.rows]
             columns[name] = [v if v is None or math.isfinite(v) else str(v) for v in columns[name]]
         return {
             "columns": columns,

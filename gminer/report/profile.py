@@ -10,11 +10,11 @@ from typing import Any
 import pyarrow as pa
 
 from gminer.patterns.names import TRIADS
-from gminer.report.digits import figure
+from gminer.report.digits import figure, z_score
 from gminer.report.drawing.svg import Artist
 from gminer.results import Row
 
-MOST_BARS = 14
+MOST_BARS, MOST_LABELLED_BARS = 14, 8
 LINES_OF_A_LABEL = 1
 
 
@@ -22,15 +22,16 @@ def profile(rows: Sequence[Row], table: pa.Table) -> dict[str, Any] | None:
     """What `profile.html.jinja` shows of a tested census. `rows` are its table's first."""
     if not rows or rows[0].significance is None:
         return None
-    scores = {row.id: _z_score(row) for row in rows}
+    scores = {row.id: z_score(row, "count_") or 0 for row in rows}
     length = math.hypot(*table["count_z_score"].drop_null().to_pylist()) or 1
-    shown, triads = list(rows[:MOST_BARS]), list(TRIADS)
+    artist = Artist([row.pattern for row in rows], LINES_OF_A_LABEL)  # the gallery's colours
+    has_labels = bool(artist.vertex_captions or artist.edge_captions)
+    shown, triads = list(rows[: MOST_LABELLED_BARS if has_labels else MOST_BARS]), list(TRIADS)
     names = [row.name for row in rows]
     is_of_triads = len({*names} & {*triads}) == len(names)
     shown.sort(key=lambda row: triads.index(row.name or "") if is_of_triads else -scores[row.id])
     shares = [scores[row.id] / length for row in shown]
     reach = math.ceil(10 * max([abs(x) for x in shares if math.isfinite(x)] + [0.1])) / 10
-    artist = Artist([row.pattern for row in rows], LINES_OF_A_LABEL)  # the gallery's colours
     return {
         "bars": [
             {
@@ -40,21 +41,11 @@ def profile(rows: Sequence[Row], table: pa.Table) -> dict[str, Any] | None:
                 "way": "below" if share < 0 else "above",
                 "percent": round(100 * min(abs(share) / reach, 1), 1),
                 "is_unbounded": math.isinf(share),
-                "z": figure(scores[row.id]).replace("inf", "∞").replace("-", "−"),
+                "z": figure(scores[row.id]).replace("-", "−"),
             }
             for row, share in zip(shown, shares, strict=True)
         ],
         "reach": reach,
         "total": table.num_rows,
-        "has_labels": bool(artist.vertex_captions or artist.edge_captions),
+        "has_labels": has_labels,
     }
-
-
-def _z_score(row: Row) -> float:
-    """Infinite where all the rewirings have one count, and the graph has another."""
-    test = row.significance
-    assert test is not None
-    if test.count_z_score is not None:
-        return test.count_z_score
-    excess = (row.images or 0) - (test.count_null_mean or 0)
-    return math.copysign(math.inf, excess) if excess else 0

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from gminer.report.digits import figure, no_count_text, number, support_text
+from gminer.report.digits import figure, no_count_text, number, support_text, z_score
 from gminer.report.progress import duration
 from gminer.results import Row, Summary
 from gminer.store.description import null_model
@@ -18,7 +18,7 @@ KEPT = {
     "vertex-labels": "the structure, with the vertex labels shuffled",
     "edge-labels": "the structure, with the edge labels shuffled",
 }
-FIGURES = {"z": "z_score", "p": "p_value", "p below": "p_below", "q": "q_value"}
+FIGURES = {"p": "p_value", "p below": "p_below", "q": "q_value"}
 WHY_FRACTIONS = (
     "ν* shares each vertex among the images that use it: "
     "the 4 triangles of a 4-clique weigh 1/3 each, so 4 images give a support of 4/3."
@@ -88,7 +88,7 @@ def null_line(null: str) -> str:
 
 
 def _merit(row: Row) -> tuple[float, ...]:
-    return -(row.p_value or 1), row.z_score or 0, row.support or 0
+    return -(row.p_value or 1), z_score(row, "") or 0, row.support or 0
 
 
 def _test_columns(rows: list[Row], prefix: str) -> dict[str, list[str]]:
@@ -103,6 +103,7 @@ def _test_cells(row: Row, prefix: str) -> dict[str, str]:
     mean, deviation = (figure(test.get(f"{prefix}null_{one}")) for one in ("mean", "deviation"))
     return {
         "null mean": f"{mean} ± {deviation}" if deviation else mean,
+        "z": figure(z_score(row, prefix)),
         **{head: figure(test.get(prefix + field)) for head, field in FIGURES.items()},
     }
 

@@ -54,6 +54,9 @@ def test_a_cluster_through_its_whole_life(tmp_path, monkeypatch):
 
             chosen = {"minsup": None, "top": 5, "max_vertices": 3, "significance": 2}
             assert gminer.mine(GRAPH, **remote | chosen).to_arrow().equals(unbroken(**chosen))
+            census = {"size": 3, "significance": 4, "measure": "nu"}
+            here = gminer.motifs(GRAPH, **census)
+            assert list(gminer.motifs(GRAPH, scheduler=dask.address, **census)) == list(here)
             wait_for(lambda: not held_graphs(client))
 
             # A client that is killed leaves nothing on the workers, and its folder is resumed.
@@ -89,7 +92,7 @@ def check_that_closing_stops_a_running_task(dask, client):
         while not context.stop.is_set():
             time.sleep(0.01)
 
-    options = cluster.MineOptions(minsup="2", scheduler=dask.address)
+    options = cluster.RunOptions(scheduler=dask.address)
     executor = cluster.ClusterExecutor(cluster.Index.of(GRAPH), options)
     executor.start()
     executor._submit(spin, [0])

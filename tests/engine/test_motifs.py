@@ -204,6 +204,16 @@ def test_the_profile_is_the_z_scores_scaled_in_the_order_of_the_triads(run, loop
         assert share == pytest.approx(rows[bar["id"]].count_z_score / length, abs=0.001)
 
 
+def test_a_class_that_no_rewiring_has_is_not_hidden(run):
+    cliques = [(4 * v + a, 4 * v + b) for v in range(20) for a, b in combinations(range(4), 2)]
+    Path("cliques.txt").write_text("".join(f"{a} {b}\n" for a, b in cliques))
+    out = run("motifs cliques.txt --size 4 --significance 9 --out found")[1]
+    assert " ∞ " in next(line for line in out.splitlines() if "4-clique" in line)
+    first = gminer.read_result("found").ranked("count_z_score")[0]
+    assert (first.name, first.count_z_score, first.count_p_value) == ("4-clique", None, 0.1)
+    assert "4-clique: z = ∞" in Path("found/report.html").read_text()
+
+
 def test_a_stopped_run_keeps_its_census(run, loops):
     whole = run(f"{loops} --json")[1]
     status, out, err = run(f"{loops} --json --significance 10000000 --time-limit 0.5s --out found")
