@@ -159,7 +159,8 @@ def _as_table(rows: Rows, names: list[str], delimiter: str, is_quoted: bool) -> 
         f"the row is over the limit of {MAX_COLUMNS:,} columns. Write one row a line.",
     )
     width = int(rows.widths.max(initial=0))
-    if width > len(names) and blank(rows.pick(rows.widths == width).column(width - 1)).all():
+    is_padded = width > len(names) and blank(rows.pick(slice(1000)).column(width - 1)).all()
+    if is_padded and blank(rows.pick(rows.widths == width).column(width - 1)).all():
         owners, cells = rows.tails(0)  # delimiters at the end of a line start no columns
         places = np.arange(len(owners)) - np.searchsorted(owners, owners)
         width = int(places[~blank(cells)].max(initial=0)) + 1
@@ -175,7 +176,7 @@ def _as_table(rows: Rows, names: list[str], delimiter: str, is_quoted: bool) -> 
                 f"the row has more fields than the header's {len(names)}. "
                 f'Put "quotes" around values that hold {cure}.',
             )
-        else:
+        elif width < len(names) + 3:  # or else the last name is that of a list of features
             raise rows.error(
                 0,
                 f"the rows have {width} fields, but the header has {len(names)}. "

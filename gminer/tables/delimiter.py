@@ -15,7 +15,7 @@ _BARE_COMMA = re.compile(r"(?<!\d),(?! )|,(?![ \d])")
 
 def named_delimiter(option: str) -> str:
     delimiter = _NAMED.get(option.lower(), option)
-    if len(delimiter) != 1 or delimiter in '"\r\n':
+    if (len(delimiter) != 1 and delimiter != "::") or delimiter in '"\r\n':
         raise InputError(f"--delimiter can't be {option!r}: give one character, tab or space.")
     return delimiter
 
@@ -23,6 +23,8 @@ def named_delimiter(option: str) -> str:
 def detect_delimiter(origin: str, sample: list[str]) -> str:
     """Return the delimiter of these lines, which are neither empty nor comments."""
     lines = [_QUOTED.sub("q", line).split(" # ")[0].strip(" \n") for line in sample]
+    if lines and all(re.match(r"\d+::", line) for line in lines):
+        return "::"  # as MovieLens has it
     scores = {mark: _regularity(lines, mark) for mark in "\t;,|"}
     best = max(scores.values())
     if not best:

@@ -160,9 +160,11 @@ def _unquote(
     lost = to_numpy(pc.binary_length(rows.cells)) - to_numpy(pc.binary_length(inner))
     simple = opens & (lost == 2) & to_numpy(pc.ends_with(rows.cells, '"'))
     simple &= ~to_numpy(pc.match_substring(inner, '"'))
-    hard = np.flatnonzero((rows.count(opens & ~simple) > 0) & ~skipped)
     cells = pc.if_else(to_arrow(simple), inner, rows.cells)
+    if np.array_equal(opens, simple):
+        return replace(rows, cells=cells), skipped
 
+    hard = np.flatnonzero((rows.count(opens & ~simple) > 0) & ~skipped)
     starts, widths, skipped = rows.starts.copy(), rows.widths.copy(), skipped.copy()
     pattern = _field_pattern(delimiter)
     reread: list[str] = []

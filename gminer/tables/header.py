@@ -115,6 +115,10 @@ class _Opening:
         above_numbers = all(NUMBER.fullmatch(other[0]) for other in below[-10:][1:])
         if n_filled == 1:
             return len(words) > 2 or above_numbers or not self._recurs(row, words, 2)
+        gaps = np.diff(self.rows.lines[row : row + 3])
+        is_set_off = gaps[0] > gaps[-1] and n_filled > 2  # by an empty line
+        if is_set_off and (len(cells) not in widths or not self.is_data(row + 1)):
+            return True
         # A header may lack one name, that of an index. Text ids may have a blank or two in them.
         return n_filled > max(widths) + (not above_numbers) or n_filled < min(widths) - 1
 
@@ -122,6 +126,10 @@ class _Opening:
         cells, below = self.sample[row], self.below(row)
         if below and not cells[0] and all(cells[1:]) and all(other[0] for other in below):
             return "its first column has no name, like an index"
+        widths = self.rows.widths[row:]
+        is_square = widths[0] == len(widths) - 1 > 2 and (widths[1:] == widths[0] + 1).all()
+        if is_square and cells[0] == below[0][0]:
+            return "it names the rows below, as in a matrix"
         if not below or self.is_data(row):
             return ""
         shapes = {shape(cell) for other in below for cell in other[:2]}

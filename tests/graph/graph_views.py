@@ -1,5 +1,7 @@
 """A graph as plain Python values, to compare with what a test expects."""
 
+from itertools import pairwise
+
 import pytest
 
 from gminer.errors import InputError
@@ -39,3 +41,13 @@ def refusal(folder, content, name="graph.txt", **options):
         read(folder, content, name, **options)
     assert "\n" not in str(caught.value)
     return str(caught.value).replace(f"{folder}/", "")
+
+
+def followed(error):
+    """Return the first command that an error suggests, as keywords."""
+    words = [*error.cures[0], "--"]
+    return {
+        flag[2:].replace("-", "_"): value.startswith("--") or value
+        for flag, value in pairwise(words)
+        if flag.startswith("--")
+    }

@@ -3,6 +3,7 @@ import random
 import pytest
 from graph_views import edge_set, edges_of, labels_of, read, refusal, save
 
+import gminer
 from gminer.errors import InputError
 from gminer.graph.formats.lg import Part, read_lg_parts
 from gminer.graph.load import is_graph_file
@@ -27,6 +28,16 @@ graph [ directed 1 # a remark
 """
 PAJEK = '% a remark\n*Vertices 3\n1 "New York" 0.1 0.2 box ic Red\n2 Oslo\n3 "Lima"\n'
 MATRIX = "%%MatrixMarket matrix coordinate real {}\n% a remark\n4 4 2\n2 1 0.5\n3 2 7\n"
+GEXF = """<gexf xmlns="http://gexf.net/1.3"><graph defaultedgetype="directed">
+<attributes class="node"><attribute id="0" title="kind">
+<default>x</default></attribute></attributes>
+<attributes class="edge"><attribute id="0" title="tie" type="boolean"/></attributes>
+<nodes><node id="1" label="Ann"><attvalues><attvalue for="0" value="y"/></attvalues></node>
+<node id="2" label="Bo"/><node id="3" label="Cy"/></nodes>
+<edges><edge source="2" target="1"><attvalues><attvalue for="0" value="True"/></attvalues></edge>
+<edge source="2" target="3" type="mutual"/></edges></graph></gexf>
+"""
+METIS = "% a remark\n4 2 1\n2 7\n1 7 4 9\n\n% another\n2 9\n"
 SAMPLES = {
     "g.graphml": GRAPHML,
     "g.gml": GML,
@@ -37,6 +48,11 @@ SAMPLES = {
     "g.sif": "a\tpp\tb\tc\nd\n",
     "g.adjlist": "a: b, c\nd\n",
     "g.csv": '# remark\nTitle\nsource,target,type\n"a,1",b,Directed\n#b,"c\nd",Directed\n',
+    "g.gexf": GEXF,
+    "g.json": '{"nodes": [{"id": 1}, {"id": 2, "k": [1]}], "links": [{"source": 1, "target": 2}]}',
+    "g.metis": METIS,
+    "g.txt": "id,from,to,t\n1,5,6,0.5\n2,6,7,1\n3,7,5,2\n",
+    "g.tsv": "1\t2\t7\t9\n2\t3\t8\t9\n3\t1\t7\t9\n1\t3\t7\t9\n",
     "g.edgelist": "3 2\n1 2 {'w': 1}\n2 3 {} # remark\n",
 }
 
@@ -167,6 +183,116 @@ def test_sif(tmp_path, content):
 def test_adjacency_lists(tmp_path, content):
     graph = read(tmp_path, content, format="adjlist")
     assert (edges_of(graph), graph.n_vertices) == (edge_set(["12", "13", "23"]), 4)
+
+
+def test_gexf_keeps_attributes_names_and_directions(tmp_path):
+    graph = read(tmp_path, GEXF, vertex_label="kind", edge_label="tie")
+    assert labels_of(graph) == {"1": "y", "2": "x", "3": "x"}
+    assert edges_of(graph) == {("2", "1", "true"), ("2", "3", ""), ("3", "2", "")}
+    assert graph.names.to_pylist() == ["Ann", "Bo", "Cy"]
+
+
+def test_metis_counts_empty_lines_but_no_comments(tmp_path):
+    graph = read(tmp_path, METIS, "g.graph", edge_label="weight")
+    assert (edges_of(graph), graph.n_vertices) == (edge_set(["127", "249"]), 4)
+    weighted = read(tmp_path, "2 1 10\n5 2\n6 1\n", "g.metis", vertex_label="weight1")
+    assert (labels_of(weighted), weighted.n_edges) == ({"1": "5", "2": "6"}, 1)
+    assert "declares 2 edges" in refusal(tmp_path, METIS[:-4], "g.metis")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '{"nodes": [{"name": "a"}, {"name": "b"}], "links": [{"source": 0, "target": 1}]}',
+        '{"elements": [{"data": {"id": "a"}}, {"data": {"source": "a", "target": "b"}}]}',
+        '{"graph": {"nodes": {"a": {}, "b": {}}, "edges": [{"source": "a", "target": "b"}]}}',
+        '{"nodes": [{"id": "a"}, {"id": "b"}], "edges": [{"from": "a", "to": "b"}]}',
+        '[{"w": 1, "source": "a", "target": "b"}]',
+        '{"source": "a", "target": "b"}\n{"source": "b", "target": "a"}\n',
+        '[["a", "b"]]',
+    ],
+)
+def test_json_dialects(tmp_path, content):
+    graph = read(tmp_path, content)
+    assert (edges_of(graph), graph.n_vertices) == (edge_set(["ab"]), 2)
+
+
+def test_graphml_of_other_programs(tmp_path):
+    def labels(keys, nodes, **options):
+        text = f'<graphml>{keys}<graph edgedefault="undirected">{nodes}</graph></graphml>'
+        return labels_of(read(tmp_path, text, **options))
+
+    port = (
+        '<node id="a"><data key="k">hub</data><port name="p"><data key="k">usb</data></port></node>'
+    )
+    assert labels('<key id="k"/>', port, vertex_label="k") == {"a": "hub"}
+    flag = '<key id="k" attr.type="boolean"><default>false</default></key>'
+    flags = '<node id="a"><data key="k">False</data></node><node id="b"/>'
+    assert labels(flag, flags, vertex_label="k") == {"a": "false", "b": "false"}
+    drawn = (
+        '<node id="n0"><data key="d"><y:A><y:NodeLabel>Ann<y:B/></y:NodeLabel></y:A></data></node>'
+    )
+    graphics = '<key id="d" yfiles.type="nodegraphics"/>'
+    assert labels(graphics, drawn) == {"Ann": ""}
+    assert labels(graphics, drawn, vertex_label="label") == {"n0": "Ann"}
+
+
+@pytest.mark.parametrize(
+    "sections",
+    [
+        "*Matrix\n0.0e+00 1.0e+00 2.0e+00\n" + "0.000e+00 0.000e+00 0.000e+00\n" * 2,
+        "*Arcs\n1 2\n1 3\n\n*Partition p.clu\n*Vertices 3\n1\n1\n2\n",
+        "*Arcslist\n1 -2 3\n",
+    ],
+)
+def test_pajek_as_other_programs_write_it(tmp_path, sections):
+    edges = edges_of(read(tmp_path, PAJEK + sections))
+    assert edges == {("New York", "Oslo", ""), ("New York", "Lima", "")}
+
+
+def test_a_skew_matrix_negates_its_mirror(tmp_path):
+    text = MATRIX.format("skew-symmetric").replace("0.5", "-0.5")
+    assert edges_of(read(tmp_path, text, directed=True, edge_label="value")) == {
+        *(("2", "1", "-0.5"), ("1", "2", "0.5"), ("3", "2", "7"), ("2", "3", "-7"))
+    }
+
+
+def test_sif_may_have_a_header(tmp_path):
+    assert edges_of(read(tmp_path, "source\tmetaedge\ttarget\na\tx\tb\n", "g.sif")) == {
+        tuple("abx")
+    }
+
+
+def test_lg_graphs_keep_their_ids_and_classes(tmp_path):
+    graph = read(tmp_path, "t # 4 1\nv 0 A\nt # 2 -1\nv 0 A\nv 1 C\ne 0 1 x\nt # -1\n")
+    assert (graph.ids.to_pylist(), graph.parts.tolist()) == (["2:0", "2:1", "4:0"], [1, 1, 0])
+    assert (graph.part_ids, graph.classes) == (("4", "2"), ("1", "-1"))
+
+
+def test_what_follows_a_label_is_mentioned_unless_it_is_the_degree(tmp_path):
+    assert "such as line 1" in read(tmp_path, "v 0 1 5\nv 1 1\ne 0 1\n").notes[0]
+    assert read(tmp_path, "v 0 1 1\nv 1 1 1\ne 0 1\n").notes == ()
+
+
+def test_a_query_may_have_the_label_0_for_none(tmp_path):
+    graph = read(tmp_path, "v 0 1\nv 1 1\nv 2 2\ne 0 1\ne 1 2\ne 0 2\n")
+    query = save(tmp_path, "q.graph", "t 2 1\nv 0 1 1\nv 1 2 1\ne 0 1 0\n")
+    assert gminer.support(graph, query).images == 2
+
+
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [
+        ("/***\nmy graph\n***/\n\n// more\ndigraph G {\n 0 -> 1;\n}\n", "DOT"),
+        ("<urn:a> <urn:knows> <urn:b> .\n", "RDF"),
+        ("@prefix a: <urn:a> .\n", "RDF"),
+        ("format-version: 1.2\n", "OBO"),
+        (b"\x93NUMPY\x01\x00", "NumPy"),
+        (b"\x80\x04\x95", "pickle"),
+    ],
+)
+def test_other_formats_are_refused_by_name(tmp_path, content, name):
+    assert name in refusal(tmp_path, content)
 
 
 ENTITIES = '<?xml version="1.0"?>\n<!DOCTYPE g [<!ENTITY a {}>]>\n<graphml>&a;</graphml>'

@@ -1,9 +1,12 @@
 """Random graphs, written by gminer and by other libraries, and read back."""
 
+import json
 import random
+from pathlib import Path
 
 import igraph
 import networkx as nx
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
@@ -122,6 +125,9 @@ def as_text_attributes(graph):
 BOTH = {"vertex_label": "kind", "edge_label": "tie"}
 WRITERS = {
     "nx.graphml": (nx.write_graphml, BOTH),
+    "nx.gexf": (nx.write_gexf, BOTH),
+    "nx.json": (lambda g, path: Path(path).write_text(json.dumps(nx.node_link_data(g))), BOTH),
+    "nx.cyjs": (lambda g, path: Path(path).write_text(json.dumps(nx.cytoscape_data(g))), BOTH),
     "nx.gml": (nx.write_gml, BOTH),
     "nx.net": (lambda g, path: nx.write_pajek(as_text_attributes(g), path), BOTH),
     "nx.edgelist": (nx.write_edgelist, {"edge_label": "tie"}),
@@ -188,6 +194,36 @@ def test_python_graphs_keep_ids_and_direction(seed):
         for edges in (frame, pa.Table.from_pandas(frame)):
             found = read_graph(edges, labels=labels, edge_label="tie", directed=graph.is_directed())
             check(found, graph, BOTH)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_matrices_in_python(seed):
+    graph = nx.gnm_random_graph(9, 12, seed=seed, directed=seed % 2 == 0)
+    edges = edge_set([(str(s), str(t)) for s, t in graph.edges], graph.is_directed())
+    sparse = nx.to_scipy_sparse_array(graph)
+    frame = nx.to_pandas_adjacency(graph, nodelist=sorted(graph, reverse=True))
+    for matrix in sparse, scipy.sparse.csc_matrix(sparse), sparse.toarray() > 0, frame:
+        found = read_graph(matrix)
+        assert (found.directed, found.n_vertices) == (graph.is_directed(), 9)
+        assert edges_of(found) == edges
+    for rows in list(graph.edges), np.array(graph.edges):
+        assert edges_of(read_graph(rows, directed=graph.is_directed())) == edges
+
+
+def test_an_oblong_matrix_has_two_modes():
+    graph = read_graph(np.array([[1, 0, 0], [0, 0, 2.5]]), format="matrix", edge_label="value")
+    assert edges_of(graph) == {("column:0", "row:0", "1"), ("column:2", "row:1", "2.5")}
+    assert (graph.n_vertices, graph.vertex_labels) == (5, ("column", "row"))
+    assert read_graph(np.eye(2), bipartite=True).n_edges == 2
+
+
+def test_a_list_of_graphs():
+    one, other = nx.Graph([("a", "b", {"tie": "x"})]), igraph.Graph([(0, 1)])
+    one.nodes["a"]["kind"] = "k"
+    graph = read_graph([one, nx.Graph(), other], vertex_label="kind", edge_label="tie")
+    assert labels_of(graph) == {"0:a": "k", "0:b": "", "2:0": "", "2:1": ""}
+    assert edges_of(graph) == {("0:a", "0:b", "x"), ("2:0", "2:1", "")}
+    assert (graph.parts.tolist(), graph.n_parts) == ([0, 0, 2, 2], 3)
 
 
 def test_typed_columns_become_plain_text():

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gminer.config.graph import GraphOptions
-from gminer.graph.formats.ends import Pair, find_ends
+from gminer.graph.formats.ends import Pair, find_ends, is_metis
 from gminer.graph.formats.matrix import matrix_listing
 from gminer.graph.listing import Listing, with_directions
 from gminer.graph.vocabulary import USUAL_WORDS, edge_columns_named
@@ -147,7 +147,7 @@ def _two_sided(listing: Listing) -> Listing:
 
 def _without_size_line(table: Table) -> Table:
     """Drop a first row that counts the vertices and edges: `n`, `n m` or `n n m`."""
-    if len(table) < 2 or table.widths is None or table.widths[0] > 3:
+    if len(table) < 2 or table.widths is None or table.widths[0] > 3 or is_metis(table):
         return table
     first, rest = table.pick(np.arange(1)), len(table) - 1
     counts = whole_numbers(pa.concat_arrays([first.column(i) for i in range(table.widths[0])]))

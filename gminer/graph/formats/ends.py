@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 from gminer.config.graph import GraphOptions
 from gminer.errors import InputError
 from gminer.graph import vocabulary as words
-from gminer.graph.formats.matrix import could_be_matrix, is_plainly_matrix
+from gminer.graph.formats.matrix import could_be_matrix, is_plainly_matrix, is_sparse
 from gminer.tables import Table
 from gminer.tables.arrays import blank, matches, to_arrow, to_numpy, whole_numbers
 from gminer.tables.dates import are_dates
@@ -28,6 +28,7 @@ Pair = tuple[int, int]
 
 MOST_COLUMNS = 60  # that are compared with each other
 SAMPLE_CELLS = 300_000
+_UNIX_TIME = r"^([89]\d{8}|1\d{9}|1\d{12})$"
 _INDEX_NAMES = ("", "unnamed: 0", "index", "edge", "edge_id", "row", "#")
 
 
@@ -65,8 +66,8 @@ class _Columns:
         is_index = table.names[0].lower() in _INDEX_NAMES and all(table.names[1:3])
         taken: list[int | None] = [0] if is_index and self._numbers(0) is not None else []
         taken += map(table.position, words.chosen(options.edge_label, options.graph_column))
-        tested = map(table.position, words.tested_columns(options))  # an end may be tested too
-        for column in [*taken, *(each for each in tested if each not in self.free[:2])]:
+        self.tested = set(map(table.position, words.tested_columns(options)))  # an end may be too
+        for column in [*taken, *(each for each in self.free[2:] if each in self.tested)]:
             if column in self.free and len(self.free) > 2:
                 self.free.remove(column)
         self.first: Pair = self.free[0], self.free[1]
@@ -75,7 +76,8 @@ class _Columns:
         plain = [pair for pair, is_plain in self.named.items() if is_plain]
         if len(self.free) == 2:
             pair = next(iter(self.named), self.first)
-            return None if self._mixes_two_kinds(pair) else pair
+            is_amount = any(i in self.tested and i not in self.ids for i in pair)
+            return None if (is_amount and not self.named) or self._mixes_two_kinds(pair) else pair
         if plain or self.first in self.named:
             pair = min(plain or [self.first], key=min)
             return None if min(pair) > self.first[1] and self.first in self.named else pair
@@ -126,13 +128,15 @@ class _Columns:
             return not {*pair} <= {*self.ids}
         return bool(np.all(starts <= ends))
 
+    def _is_two_mode(self, pair: Pair) -> bool:
+        one, other = ({*name_words(self.table.names[i].lower().replace("id", " id"))} for i in pair)
+        orders = (one, other), (other, one)
+        is_named_so = any(who & words.PEOPLE and what & words.THINGS for who, what in orders)
+        return is_named_so and not self._roles(pair)
+
     def _mixes_two_kinds(self, pair: Pair) -> bool:
         """Whether numbers for users and for movies, say, would be taken for each other."""
-        one, other = ({*name_words(self.table.names[i].lower().replace("id", " id"))} for i in pair)
-        is_two_mode = (one & words.PEOPLE and other & words.THINGS) or (
-            other & words.PEOPLE and one & words.THINGS
-        )
-        if self.options.bipartite or not is_two_mode or self._roles(pair):
+        if self.options.bipartite or not self._is_two_mode(pair):
             return False
         return self._numbers(pair[0]) is not None and self.share(pair) > 0
 
@@ -204,11 +208,11 @@ class _Columns:
         share, fewest = self.share(self.first), min(map(self._n_values, self.first))
         if not {first, second} <= {*self.ids}:  # as ids, fractions must prove themselves
             return share >= 0.2 and len(self.ids) < 2
-        has_key = self._is_key(first) and not self._is_key(second)
+        has_key = self._is_key(first) != self._is_key(second)
         is_numeric = self._numbers(first) is not None
         # Small numbers overlap by chance, so they must do so widely.
         if share <= (0.1 if is_numeric and fewest < 100 else 0):
-            return self._first_stand_apart(has_key)
+            return self._first_stand_apart(has_key and self._is_key(first))
         bar = share * (0.25 if has_key else 1.25 if share * fewest >= 20 else 1)
 
         def is_better(pair: Pair) -> bool:
@@ -217,7 +221,9 @@ class _Columns:
             loops = 0 if self._loops(pair) else self._loops(self.first)  # and chance makes loops
             return self.share(pair) > bar * 0.8**loops
 
-        rivals = [i for i in self.ids if 2 * self._n_values(i) >= fewest]
+        # Two columns of ratings overlap fully, but have too few values to be the ends.
+        enough = fewest / 2 if share > 0.1 else min(fewest / 2, 10)
+        rivals = [i for i in self.ids if self._n_values(i) >= enough]
         return not any(is_better(pair) for pair in combinations(rivals, 2) if pair != self.first)
 
     def _first_stand_apart(self, has_key: bool) -> bool:
@@ -237,9 +243,10 @@ class _Columns:
         n_rows = len(self.sample)
         one, other = np.sort(self.codes[list(self.first)].astype(np.int64), axis=0)
         n_edges = len(set((one << 32 | other)[one != other].tolist()))
-        has_many_numbers = len(self.table.names) > 6 and could_be_matrix(self.table)
-        leaves_cells = has_many_numbers or self._could_be_lists()
-        return leaves_cells or 2 * self._loops(self.first) > n_rows or 200 * n_edges < n_rows
+        n_loops = self._loops(self.first)
+        if (len(self.table.names) > 6 or n_loops > 1 + n_rows / 7) and could_be_matrix(self.table):
+            return True
+        return self._could_be_lists() or 2 * n_loops > n_rows or 200 * n_edges < n_rows
 
     def refuse_cut_ids(self) -> None:
         """Among rows of two words, `Oslo New York` has a blank in an id, or else a label."""
@@ -266,6 +273,8 @@ class _Columns:
         """Whether the rows could be lists of neighbours, which have many widths."""
         if self.n_widths == 1 or 2 not in self.ids:
             return False
+        if is_metis(self.table):
+            return True
         is_like_ids = self._shape(2) == self._shape(1) or self.share((0, 2)) > 0
         return is_like_ids and (self._n_values(0) == len(self.sample) or self.n_widths > 2)
 
@@ -277,16 +286,16 @@ class _Columns:
         if self._mixes_two_kinds(self.first):
             return [["--bipartite"], self.flags(self.first)]
         if self._could_be_lists():
-            count, n_lines = self.cells[0][0].as_py(), int(table.lines[-1] - table.lines[0])
-            is_metis = count.isdecimal() and len(count) < 10 and n_lines <= int(count) < n_lines + 9
-            return [["--format", "metis" if is_metis else "adjlist"], self.flags(self.first)]
+            name = "metis" if is_metis(table) else "adjlist"
+            return [["--format", name], self.flags(self.first)]
         pairs = self._likeliest(given)
-        cures = [self.flags(pair) for pair in pairs]
+        cures = [self.flags(p) + ["--bipartite"] * self._mixes_two_kinds(p) for p in pairs]
         if len(self.free) == 3 and pairs[:1] == [(0, 2)] and matches(self.cells[1], r"\pL").all():
             cures = [["--format", "triples"], [*cures[0], "--edge-label", table.title(1)]]
         is_wide = len(table.names) > 6
         if could_be_matrix(table) and (is_wide or not matches(self.cells[0], r"^[-.\d]").all()):
-            cures.insert(0, ["--format", "matrix"])
+            is_likelier = is_sparse(table) or len(table) <= 2 * len(table.names)
+            cures.insert(0 if is_likelier else 1, ["--format", "matrix"])
         return cures[:2]
 
     def _likeliest(self, given: int | None) -> list[Pair]:
@@ -297,14 +306,20 @@ class _Columns:
             fewest, most = sorted(map(self._n_values, pair))
             if pair in self.named:
                 return 3, fewest
+            if self._is_two_mode(pair):
+                return 2, 1
             share = self.share(pair) * min(1, fewest / fullest)  # shared ratings count for little
-            is_real = share > (0 if self._numbers(pair[0]) is None else 0.05)
-            if self._is_key(pair[0]) and not self._is_key(pair[1]) and len(self.ids) > 2:
-                return (2, share / 4) if is_real else (0, 0)
-            is_lone_key = self._is_key(pair[0]) and not is_real and len(self.free) > 3
+            is_real = share > (0.002 if self._numbers(pair[0]) is None else 0.05)
+            if self._is_key(pair[0]) != self._is_key(pair[1]) and len(self.ids) > 2:
+                if is_real:
+                    return 2, share / 4
+                return (0, 0) if self._is_key(pair[0]) else (1, fewest * fewest)
+            is_lone_key = self._is_key(pair[0]) and len(self.free) > 3
             return (2, share) if is_real else (0, 0) if is_lone_key else (1, fewest * most)
 
-        pairs = [*self.named, *(p for p in combinations(self.ids, 2) if p[::-1] not in self.named)]
+        ids = [i for i in self.ids if i < 2 or not matches(self.cells[i], _UNIX_TIME).all()]
+        ids = ids if len(ids) > 1 else self.ids
+        pairs = [*self.named, *(p for p in combinations(ids, 2) if p[::-1] not in self.named)]
         merits = {
             pair: merit(pair)
             for pair in pairs
@@ -320,6 +335,15 @@ class _Columns:
         header = {word for name in self.table.names for word in name_words(name)}
         is_flow = self._roles(pair) in words.ARC_PAIRS or header & words.MONEY_WORDS
         return flags + ["--directed"] * bool(is_flow and self.options.directed is None)
+
+
+def is_metis(table: Table) -> bool:
+    """Whether the first row counts the lines below it, and half of the numbers on them."""
+    top = table.pick(np.arange(1))
+    counts = whole_numbers(pa.concat_arrays([top.column(0), top.column(1)]))
+    if counts is None or table.widths is None or table.widths[1:].max(initial=0) < 3:
+        return False
+    return bool(counts[0] >= len(table) - 1 and 2 * counts[1] == table.widths[1:].sum())
 
 
 _ROLES = words.ARC_PAIRS | words.TWINS

@@ -45,6 +45,8 @@ def _parsed(source: Source) -> Any:
 def _listing(origin: str, value: Any, options: GraphOptions) -> Listing:
     if isinstance(value, list) and not any("data" in item for item in value[:1]):
         return table_listing(replace(table_from_rows(value), origin=origin), options)
+    if options.source or options.target:
+        raise InputError(f"{origin} names its edges' ends itself. Leave out --source and --target.")
     top = {"elements": value} if isinstance(value, list) else value
     body = top.get("elements", top if "nodes" in top else top.get("graph", top))
     if isinstance(body, list):

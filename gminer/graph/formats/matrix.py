@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from gminer.config.graph import GraphOptions
 from gminer.errors import InputError
@@ -20,8 +21,9 @@ from gminer.tables.arrays import (
     texts,
     to_arrow,
 )
+from gminer.tables.fields import BLANKS
 from gminer.tables.model import table_of
-from gminer.tables.numbers import are_numbers
+from gminer.tables.numbers import are_numbers, read_numbers
 
 NO_EDGE = r"^(?i:[-+]?0*[.,]?0*(e[-+]?\d+)?|false|no|na|nan|n/a|null|none)$"
 _MOST_JUDGED = 50  # rows and columns
@@ -39,8 +41,11 @@ class Entries(NamedTuple):
 class _Grid(NamedTuple):
     table: Table  # without a row of names
     start: int  # the first column of numbers
-    rows: pa.Array | None  # names
-    columns: pa.Array | None
+    columns: pa.Array | None  # their names
+
+    @property
+    def rows(self) -> pa.Array | None:
+        return self.table.column(0) if self.start else None
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -67,7 +72,7 @@ def _grid(table: Table) -> _Grid:
     is_wider = any(names) and width == len(table) + 1 and are_distinct(first)
     start = int(has_words or is_wider or (not names[0] and any(names)))
     columns = texts(names[start:]) if any(names) else None
-    return _Grid(table, start, table.column(0) if start else None, columns)
+    return _Grid(table, start, columns)
 
 
 def could_be_matrix(table: Table) -> bool:
@@ -75,20 +80,23 @@ def could_be_matrix(table: Table) -> bool:
     if len(table.names) < 3 or (table.widths is not None and np.ptp(table.widths) > 0):
         return False
     grid = _grid(table)
-    if grid.rows is not None and not are_distinct(grid.rows):
+    if not are_numbers(pa.concat_arrays(grid.corner())).all():
         return False
-    return bool(are_numbers(pa.concat_arrays(grid.corner())).all())
+    return not grid.start or are_distinct(grid.table.sample(10_000).column(0))
+
+
+def is_sparse(table: Table) -> bool:
+    return bool(matches(pa.concat_arrays(_grid(table).corner()), NO_EDGE).mean() > 0.25)
 
 
 def is_plainly_matrix(table: Table) -> bool:
     """Whether it is all zeros and ones, or a square with the marks of an adjacency matrix."""
-    is_long = len(table) > len(table.names) + 1
-    if (is_long and len(table.names) < 4 and len(table) > 10**5) or not could_be_matrix(table):
+    if not could_be_matrix(table):
         return False
     grid = _grid(table)
     corner = grid.corner()
     if len(table) > 1 and matches(pa.concat_arrays(corner), rf"{NO_EDGE}|^1(\.0*(e\+0+)?)?$").all():
-        return grid.rows is not None or len(table) <= _MOST_JUDGED or len(table.names) > 4
+        return bool(grid.start) or len(table) <= _MOST_JUDGED or len(table.names) > 4
     if grid.shape[0] != grid.shape[1]:
         return False
     cells = np.array([column.to_pylist() for column in corner])
@@ -100,11 +108,13 @@ def is_plainly_matrix(table: Table) -> bool:
 def matrix_listing(table: Table, options: GraphOptions) -> Listing:
     if not len(table):
         raise InputError(f"{table.origin}: the matrix is empty. Give at least one row.")
-    if table.delimiter == " " and table.widths is not None and np.ptp(table.widths):
-        raise table.error(
-            int(table.widths.argmin()), "the row is shorter than others. Write every zero."
-        )
+    if table.widths is not None:
+        is_short = table.widths < (table.widths.max() if table.delimiter == BLANKS else 2)
+        table.refuse(0, is_short & (len(table.names) > 1), "starts a short row. Write every zero.")
     grid = _grid(table)
+    for names in filter(None, (grid.rows, grid.columns)):
+        if matches(names[-1:], r"^(?i:(grand )?totals?|sum|all)$").any():
+            raise InputError(f"{table.origin}: {names[-1].as_py()!r} looks like totals. Delete it.")
     table, rows, values = grid.table, [np.zeros(0, int)], [texts([])]
     for position in range(grid.start, len(table.names)):
         cells = table.column(position)
@@ -119,8 +129,8 @@ def matrix_listing(table: Table, options: GraphOptions) -> Listing:
             found[at], f"{cells[at].as_py()[:40]!r} is no number. Mend it, or give --header."
         )
     entries = Entries(found, columns, cells, table.lines[found])
-    names = grid.rows, grid.columns
-    listing = entries_listing(table.origin, grid.shape, entries, options, names, first=1)
+    axes = grid.rows, grid.columns
+    listing = entries_listing(table.origin, grid.shape, entries, options, axes, first=1)
     notes = [note for note in table.notes if grid.columns is None or "No header" not in note]
     return replace(listing, edges=replace(listing.edges, delimiter=table.delimiter)).noting(*notes)
 
@@ -134,6 +144,8 @@ def entries_listing(
     first: int = 0,
 ) -> Listing:
     """Where the rows or the columns have no `names`, they are numbered from `first`."""
+    if shape[0] == shape[1] and names[0] is None:
+        names = names[1], names[1]
     rows, columns = (
         numerals(np.arange(first, first + size)) if given is None else given
         for given, size in zip(names, shape, strict=True)
@@ -153,9 +165,11 @@ def entries_listing(
     starts, stops = (positions_in(end, ids).astype(np.int64) for end in ends.values())
     there, back = starts << 32 | stops, stops << 32 | starts
     order, mirrored = np.argsort(there), np.argsort(back)
-    if np.array_equal(there[order], back[mirrored]) and take(entries.values, order).equals(
-        take(entries.values, mirrored)
-    ):
+    marked = table_of(
+        origin, {"value": pc.replace_substring(entries.values, ",", ".")}, entries.lines
+    )
+    values = read_numbers(marked, 0, "point", lenient=True).values  # 1.5 equals 1.50
+    if np.array_equal(there[order], back[mirrored]) and (values[order] == values[mirrored]).all():
         upper = np.flatnonzero(starts <= stops)
         return replace(listing, edges=edges.pick(upper), two_way=np.ones(len(upper), bool))
     note = "The matrix is not symmetric, so arcs run from rows to columns."
@@ -167,7 +181,7 @@ def _same_things(rows: pa.Array, columns: pa.Array) -> tuple[pa.Array, pa.Array]
     is_square, is_serial = len(rows) == len(columns), [_is_serial(rows), _is_serial(columns)]
     if is_square and any(is_serial):
         return (columns, columns) if is_serial[0] > is_serial[1] else (rows, rows)
-    if is_square and list(map(_as_r_names, rows.to_pylist())) == columns.to_pylist():
+    if is_square and _as_r_names(rows) == _as_r_names(columns):
         return rows, rows
     is_known = positions_in(rows, columns) >= 0
     is_by_chance = matches(rows, r"^\d+$").all() and not (is_square and is_known.all())
@@ -180,5 +194,6 @@ def _is_serial(names: pa.Array) -> bool:
     return any(bare == [str(start + i) for i in range(len(bare))] for start in (0, 1))
 
 
-def _as_r_names(name: str) -> str:
-    return re.sub(r"^(?=\d)", "X", re.sub(r"\W", ".", name))
+def _as_r_names(names: pa.Array) -> list[str]:
+    """R respells the names of columns, but not those of rows."""
+    return [re.sub(r"^(?=\d)", "x", re.sub(r"\W", ".", name.lower())) for name in names.to_pylist()]
