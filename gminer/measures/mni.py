@@ -10,8 +10,6 @@ from gminer.measures.bounds import NEAR, Bounds, Goal
 from gminer.measures.effort import listed_count, tightening
 from gminer.work import UNLIMITED
 
-FIRST_PATIENCE = 200
-
 
 def minimum_image(matcher: Matcher, notion: Notion, goal: Goal) -> Iterator[Bounds]:
     """Yield ever closer bounds. Long searches are put off, as the answer may not need them."""
@@ -20,19 +18,17 @@ def minimum_image(matcher: Matcher, notion: Notion, goal: Goal) -> Iterator[Boun
     if goal.decided(bounds) and not goal.wants_value(bounds):
         return
     roles = Roles(matcher)
-    needed, patience = math.ceil(goal.needed), FIRST_PATIENCE
+    needed = math.ceil(goal.needed)
     while not goal.decided(bounds):
-        roles.sweep(needed, needed, True, patience)
+        roles.seek(needed, needed)
         bounds = Bounds(roles.fewest_proved, roles.fewest_possible)
-        patience *= 4
     yield bounds
     if goal.wants_value(bounds):
         with tightening(matcher, goal):
             yield (bounds := bounds._replace(images=listed_count(matcher)))
             gap = NEAR if goal.precision == "auto" and bounds.images is None else 0
-            patience = FIRST_PATIENCE
+            roles = Roles(matcher, roles.tally)
             while not bounds.within(gap):
-                roles.sweep(0, UNLIMITED, True, patience)
+                roles.seek(0, UNLIMITED)
                 bounds = Bounds(roles.fewest_proved, roles.fewest_possible, bounds.images)
-                patience *= 4
                 yield bounds

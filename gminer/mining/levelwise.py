@@ -57,6 +57,7 @@ class LevelWise:
         )
         self.heritage = Heritage(executor, self._spend)
         self.nearest = Nearest()
+        self.best_refused = 0.0  # no lower threshold above this finds anything more
         self.most_steps = limits.budget // 3  # of one candidate, which has only one core
         # An induced pattern less a vertex is as frequent; less an edge, it may not occur at all.
         self.prunes_by_vertex = self.options.induced and self.options.notion.always_prunes
@@ -96,6 +97,8 @@ class LevelWise:
                 candidate, verdict = found
                 self.summary.count(verdict)
                 kept[candidate.at] = verdict.extend
+                if not verdict.report:
+                    self.best_refused = max(self.best_refused, verdict.bounds.upper)
                 if verdict.report and self.prunes_by_vertex:
                     self._frequent.append(candidate.serial)
                 if reports[candidate.at]:
@@ -133,6 +136,7 @@ class LevelWise:
             is_settled = (lower >= goal.needed) & is_close
             is_searched[chosen] = ~(is_rare | is_settled | is_solved)
             self.summary.tally.candidates += int(is_rare.sum())
+            self.best_refused = float(upper[is_rare].max(initial=self.best_refused))
             near = is_rare & reports[chosen]
             self.nearest.offer_best(batch, chosen[near], upper[near], self.graph)
             table = chosen, lists.start[:-1], lists.start[1:], lower, upper, is_settled

@@ -1,60 +1,85 @@
 """The K best-supported patterns, with ties kept.
 
-The threshold is the K-th best proved lower bound so far. Until there are K patterns that would
-prune nothing, so the search has a floor, and begins again with a lower one if it finds too few.
+The search goes best first. A floor sinks to the best pattern that the last search refused, a few
+percent at a time, and each search seeks verdicts only. Once K patterns reach the floor, a last one
+finds their values, and its threshold rises with the K-th best proved lower bound so far.
 """
 
 from bisect import bisect_right
 from collections.abc import Iterator
 from heapq import heappush, heappushpop
-from itertools import chain
+from itertools import chain, islice
 
 from gminer.errors import OutOfTime, plain_interrupts
 from gminer.measures.bounds import EXACT, Goal
 from gminer.measures.registry import population
 from gminer.mining.levelwise import Found, LevelWise
 from gminer.mining.limits import Limits
-from gminer.results import Halt, Summary
+from gminer.results import Halt, Reason, Summary
 from gminer.runtime.executor import Executor
+from gminer.work import STEPS_PER_SECOND
 
-FLOOR_FALLS_BY = 2
+SLOWEST_FALL, FASTEST_FALL = 0.93, 0.5
+STEPS_OF_A_CHEAP_SEARCH = STEPS_PER_SECOND // 10
 
 
 def top(
     wanted: int, executor: Executor, limits: Limits, goal: Goal, summary: Summary
 ) -> Iterator[Found]:
     """Yield the best first. `goal.threshold` is the lowest support that the user accepts."""
-    floor = float(population(executor.context.index.graph, limits.options)[0])
     lowest = max(goal.threshold, 1)
     pool: list[Found] = []
     earlier: list[Found] = []
+
+    def search_to(floor: float, precision: str) -> LevelWise:
+        nonlocal earlier, pool
+        earlier, pool = max(earlier, pool, key=len), []
+        summary.restart(floor)
+        return LevelWise(executor, limits, Goal(floor, precision), summary)
+
     try:
-        while True:
-            floor = max(floor / FLOOR_FALLS_BY, lowest)
-            summary.restart(floor)
-            search = LevelWise(executor, limits, goal._replace(threshold=floor), summary)
-            earlier, pool = pool, []
-            _gather(search, wanted, pool)
-            if len(pool) >= wanted or floor == lowest:
+        floor: float = max(population(executor.context.index.graph, limits.options)[0], lowest)
+        fall, steps = SLOWEST_FALL, 0
+        while floor > lowest:
+            search, began = search_to(floor, "decide"), summary.steps
+            with plain_interrupts():
+                pool += islice(chain.from_iterable(search.levels()), wanted)
+            if len(pool) == wanted:
                 break
+            # Searches that are dear and get no dearer would add up, so the floor falls faster.
+            steps, before = summary.steps - began, steps
+            is_stuck = STEPS_OF_A_CHEAP_SEARCH < steps < 1.5 * before
+            fall = max(fall * fall, FASTEST_FALL) if is_stuck else SLOWEST_FALL
+            floor = max(min(floor * fall, search.best_refused), lowest)
+        search = search_to(floor, goal.precision)
+        is_whole = _gather(search, wanted, pool)
         _settle(search, wanted, pool)
     except (Halt, OutOfTime, KeyboardInterrupt):
-        yield from _best(max(earlier, pool, key=len), wanted)
+        yield from _best(max(pool, earlier, key=len), wanted)
         raise
     summary.reach(max((size for size, _ in summary.sizes), default=0))
     summary.threshold = _cut(pool, wanted) or floor
     yield from _best(pool, wanted)
+    if not is_whole:
+        raise Halt(Reason.PATTERN_SIZE)
 
 
 @plain_interrupts()
-def _gather(search: LevelWise, wanted: int, pool: list[Found]) -> None:
+def _gather(search: LevelWise, wanted: int, pool: list[Found]) -> bool:
+    """Return whether the search ended below the largest size that a pattern may have."""
     best: list[float] = []
-    for found in chain.from_iterable(search.levels()):
-        pool.append(found)
-        (heappush if len(best) < wanted else heappushpop)(best, found.verdict.bounds.lower)
-        if len(best) == wanted and best[0] * (1 - 2 * EXACT) > search.goal.threshold:
-            search.goal = search.goal._replace(threshold=best[0] * (1 - 2 * EXACT))
-            search.summary.threshold = best[0]
+    try:
+        for found in chain.from_iterable(search.levels()):
+            pool.append(found)
+            (heappush if len(best) < wanted else heappushpop)(best, found.verdict.bounds.lower)
+            if len(best) == wanted and best[0] * (1 - 2 * EXACT) > search.goal.threshold:
+                search.goal = search.goal._replace(threshold=best[0] * (1 - 2 * EXACT))
+                search.summary.threshold = best[0]
+    except Halt as halt:
+        if halt.reason != Reason.PATTERN_SIZE:
+            raise
+        return False
+    return True
 
 
 def _settle(search: LevelWise, wanted: int, pool: list[Found]) -> None:
