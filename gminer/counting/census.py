@@ -20,6 +20,7 @@ from gminer.patterns.pattern import Label, Pattern
 from gminer.work import Meter, Stop
 
 FIRST_BITS, MOST_BITS = 12, 26  # of a table of codes
+MOST_CLASSES = 1_000_000  # each takes about 2 KB as a row
 SETS_OF_A_BATCH = 1 << 14
 SHAPES = {4: 11, 5: 34, 6: 156}  # the plain graphs of a size, as igraph numbers them
 
@@ -94,20 +95,35 @@ class Census:
             if sheet.codes.room[0] >= 0:
                 break
             if sheet.bits == MOST_BITS and sheet.is_new:
-                raise InputError(
-                    f"Sets of {self.size} vertices occur in over {(1 << MOST_BITS) // 3:,} forms. "
-                    "Choose a smaller --size, or fewer labels."
-                )
+                raise self._too_many(f"{(1 << MOST_BITS) // 3:,} forms")
             sheet = _Sheet(min(sheet.bits + 2, MOST_BITS))
         sets = counts.nonzero()[0]
         unknown = sets[sheet.class_of[sets] == 0]
+        if len(unknown) > MOST_CLASSES:
+            with self._lock:
+                self._refuse_early(index.graph, sheet.codes, unknown, meter)
         for begin in range(0, len(unknown), SETS_OF_A_BATCH):
             batch = unknown[begin : begin + SETS_OF_A_BATCH]
             with self._lock:
                 sheet.class_of[batch] = self._classify(index.graph, sheet.codes, batch, meter)
+            if len(self._classes) > MOST_CLASSES:
+                raise self._too_many(f"{MOST_CLASSES:,} classes")
         classes, sheet.is_new = sheet.class_of[sets], False
         self._idle.append(sheet)
         return classes, counts[sets]
+
+    def _refuse_early(self, graph: Graph, codes: Codes, sets: np.ndarray, meter: Meter) -> None:
+        """Of n random sets in c classes, at least n²/2c pairs share a class, give or take."""
+        sample = np.random.default_rng(0).choice(sets, 2 * SETS_OF_A_BATCH)
+        alike = np.bincount(self._classify(graph, codes, sample, meter))
+        if 1.5 * MOST_CLASSES * int(alike @ (alike - 1)) < len(sample) ** 2:
+            raise self._too_many(f"{MOST_CLASSES:,} classes")
+
+    def _too_many(self, most: str) -> InputError:
+        return InputError(
+            f"Sets of {self.size} vertices occur in over {most}. "
+            "Choose a smaller --size, or fewer labels."
+        )
 
     def _classify(self, graph: Graph, codes: Codes, sets: np.ndarray, meter: Meter) -> list[int]:
         """A class has up to k! codes. Sorting each set's vertices leaves BLISS about one."""

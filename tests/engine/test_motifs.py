@@ -1,6 +1,7 @@
 import csv
 import json
 import math
+from contextlib import nullcontext
 from itertools import combinations
 from pathlib import Path
 
@@ -235,6 +236,16 @@ def test_a_stopped_run_keeps_its_census(run, loops):
 def test_what_makes_no_sense_is_refused(run, flags, cause):
     status, out, err = run(f"motifs graph.edgelist {flags}")
     assert (status, out, cause in err) == (2, "", True)
+
+
+@pytest.mark.parametrize("share", [0.1, 0.9, 1])
+def test_too_many_classes_are_refused(monkeypatch, share):
+    graph = as_graph(brute.random_graph(0, 20, 60, 3, 2))
+    classes = len(gminer.motifs(graph))
+    gminer.motifs(graph, size=2)  # so that the classes of 3 vertices are forgotten
+    monkeypatch.setattr("gminer.counting.census.MOST_CLASSES", int(share * classes))
+    with pytest.raises(gminer.InputError, match="smaller --size") if share < 1 else nullcontext():
+        assert len(gminer.motifs(graph)) == classes
 
 
 def test_a_graph_with_no_set_of_that_size_has_no_rows(run):
