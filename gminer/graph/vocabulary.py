@@ -23,7 +23,9 @@ ARC_PAIRS = END_PAIRS | _pairs("""
     orig>dest,bene originator>beneficiary input>output follower>followee,followed citing>cited
     caller>callee regulator>target tf>target parent>child pre>post rater>ratee winner>loser
 """)
-TWINS = _pairs("1>2 0>1 a>b x>y u>v i>j left>right first>second ego>alter bait>prey user>friend")
+TWINS = _pairs("""
+    1>2 0>1 a>b x>y u>v i>j row>col,column left>right first>second ego>alter bait>prey user>friend
+""")
 
 ID_WORDS = _words("id ids node vertex name nodeid key identifier")
 # A column called so says something about an edge, and is not one of its ends.

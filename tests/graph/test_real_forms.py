@@ -77,6 +77,7 @@ READ = {
     ),
     "double colons": case("1::A::5.5\n2::A::3.5\n", ["1A", "2A"]),
     "a list of features": case("src,dst,features\n1,2,0.1,0.2,0.3,0.4\n", ["12"]),
+    "coordinates of a matrix": case("row,col,value\n0,1,7\n1,2,7\n2,3,9\n", ["01", "12", "23"]),
     "elliptic": case("txId1,txId2\n2304,5530\n5530,2320\n", ["2304 5530", "5530 2320"]),
     "ethereum": case(
         "hash,nonce,from_address,to_address,value\n0x1,4,0xa,0xb,7\n0x2,4,0xb,0xc,7\n",
@@ -131,6 +132,11 @@ ASKED = {
     "reviews": case(
         "Ann,B1,5.0,1365811200\nBo,B1,1.0,1341100800\nAnn,B2,5.0,1367193600\n",
         ["Ann B1", "Bo B1", "Ann B2"],
+    ),
+    "banks first": case(
+        "from_bank,to_bank,from_account,to_account\n" + "".join(f"1,2,{a},{b}\n" for a, b in RING),
+        RING,
+        True,
     ),
     "biogrid": case(
         tsv(

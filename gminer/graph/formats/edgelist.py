@@ -12,7 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gminer.config.graph import GraphOptions
-from gminer.graph.formats.ends import Pair, find_ends, is_metis
+from gminer.graph.ends.columns import Pair, is_metis
+from gminer.graph.ends.rule import find_ends
 from gminer.graph.formats.matrix import matrix_listing
 from gminer.graph.listing import Listing, with_directions
 from gminer.graph.vocabulary import USUAL_WORDS, edge_columns_named

@@ -1,0 +1,1 @@
+"""Which two columns of a table are the ends of its edges."""
