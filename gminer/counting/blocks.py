@@ -5,17 +5,20 @@ What is left is a block: it has no such vertex. The search lists a core of the b
 forest, and the trees are counted from their leaves inwards, with vectors.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import reduce
 from itertools import combinations
 from math import factorial
 
 from gminer.counting.columns import NO_ROLE
-from gminer.counting.program import NOTHING, Job, Program, choices
+from gminer.counting.program import NOTHING, Job, Listing, Program, choices
 from gminer.counting.shapes import Shape, components, members, partitions, quotient
 from gminer.counting.tables import Tables
 
 MOST_CORES = 40  # of each size, that are grown or tried
+STEPS_OF_A_TOP = 200_000  # to plan and run one more case of a cycle
+SHARE_BELOW_THE_TOP = 0.1  # a guess at how much of the work is left there
 
 
 class Blocks:
@@ -42,7 +45,10 @@ class Blocks:
             form = block.canonical()
             if form not in self._tables:
                 jobs: list[Job] = []
-                cost = sum(self._plan(*case, jobs) for case in self._with_twins_in_order(form))
+                if self._is_a_dear_cycle(form):
+                    cost = sum(self._plan_from_the_top(*case, jobs) for case in self._tops(form))
+                else:
+                    cost = sum(self._plan(*case, jobs) for case in self._with_twins_in_order(form))
                 self._tables[form] = table = self.tables.add(form, jobs)
                 self.costs[table] = cost
             self._tables[block] = self._tables[form]
@@ -88,6 +94,36 @@ class Blocks:
         ordered = block.tied(rising, self.conditions)
         return ((ordered._replace(role=role), times) for role in roles)
 
+    def _is_a_dear_cycle(self, block: Shape) -> bool:
+        """Any vertex of a cycle will do as its core, so that may be the one of highest rank."""
+        is_cycle = block.size > 3 and all(near.bit_count() == 2 for near in block.neighbours())
+        if not is_cycle:
+            return False
+        job = self._job(block, 1, 1)
+        work = sum(job.program.costs[step] for step in job.program.needs(job.results))
+        return work > STEPS_OF_A_TOP * 2**block.size
+
+    def _tops(self, block: Shape) -> Iterator[tuple[Shape, int]]:
+        """Sort the maps by the vertices that go to their highest rank, and make those vertex 0.
+
+        No search then passes through a vertex of higher degree than its root's.
+        """
+        cases: Counter[Shape] = Counter()
+        neighbours, everything = block.neighbours(), (1 << block.size) - 1
+        for top in range(1, everything):
+            self.tables.meter.charge(0)
+            if not any(neighbours[vertex] & top for vertex in members(top)):
+                groups = [members(top), *([vertex] for vertex in members(everything ^ top))]
+                if merged := quotient(block, groups, self.conditions):
+                    cases[merged.canonical(first=1)] += 1
+        return iter(cases.items())
+
+    def _plan_from_the_top(self, block: Shape, times: int, jobs: list[Job]) -> float:
+        jobs.append(job := self._job(block, 1, times, Listing((0,), from_the_top=True)))
+        cost = job.program.cost(job.results) * SHARE_BELOW_THE_TOP
+        job.program.booked |= job.program.needs(job.results)
+        return cost
+
     def _plan(self, block: Shape, times: int, jobs: list[Job]) -> float:
         """Add the jobs of the cheapest core, book their steps, and return what that costs."""
         best: tuple[float, Shape, int] | None = None
@@ -131,9 +167,9 @@ class Blocks:
                     )
                 yield order + members(everything ^ core), len(order)
 
-    def _job(self, block: Shape, size: int, times: int) -> Job:
+    def _job(self, block: Shape, size: int, times: int, listing: Listing | None = None) -> Job:
         """The first `size` vertices are the core."""
-        program, neighbours = self.tables.program(block, size), block.neighbours()
+        program, neighbours = self.tables.program(block, size, listing), block.neighbours()
         numbers, vector = [program.constant(times), *program.of_the_core(block)], NOTHING
         for tree in components(neighbours, (1 << block.size) - (1 << size)):
             trees = _Tree(program, block, neighbours, tree)
@@ -165,9 +201,9 @@ class _Tree:
         among = program.arcs(block, vertex)
         parts = [] if among == NOTHING else [among]
         for vector, child in sorted(below, key=lambda pair: program.sizes[pair[0]]):
-            ways = [program.push(vector, block, child, vertex)]
-            if parts and ways[0] not in parts:
-                ways.append(program.pull(vector, parts[0], block, vertex, child))
+            ways = list(program.pushes(vector, block, child, vertex))
+            if parts:
+                ways += program.pulls(vector, parts[0], block, vertex, child)
             parts.append(min(ways, key=lambda way: program.cost([way, *parts])))
         parts.sort(key=program.levels.__getitem__)
         return program.scaled(reduce(program.times, parts), block.factors[vertex])

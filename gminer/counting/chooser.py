@@ -61,7 +61,7 @@ class Chooser:
         self.meter.charge(0)
         shape = shape_of(question, self.induced, self.conditions)
         if shape and shape.size >= NARROWED_FROM:
-            shape = narrowed(shape, self.conditions)
+            shape = narrowed(shape, self.conditions, self.meter)
         if shape is None:
             return {}
         table, times, cost = plan_fringe(shape, self.induced, self.blocks)

@@ -21,6 +21,17 @@ from gminer.patterns.pattern import Label, Pattern
 
 IMPOSSIBLE = -1  # the domain or the tie that nothing fits
 NO_TIE = 0
+REMEMBERED = (
+    "labelled",
+    "intersection",
+    "with_an_arc",
+    "edges",
+    "both",
+    "back",
+    "sloped",
+    "fits",
+    "fan",
+)
 
 
 class Tie(NamedTuple):
@@ -60,10 +71,14 @@ class Conditions:
         self.sizes: list[int] = []
         self._domain_numbers: dict[bytes, int] = {}
         # Plans ask the same again and again. The caches go when this object does.
-        for name in "labelled", "intersection", "edges", "both", "back", "sloped", "fits", "fan":
+        for name in REMEMBERED:
             setattr(self, name, cache(getattr(self, name)))
         self.anywhere = self.labelled(None)
         self.joined = self._tie(Tie((1,) * len(self.kinds)))
+        self.usual = self.fan(self.anywhere, Channel(self.joined, self.anywhere))
+        upwards = self._degrees(self.anywhere, Channel(self.sloped(self.joined, 1), self.anywhere))
+        # The mean degree of a pair's lower end, which bounds the neighbours that its ends share.
+        self.lower_degree = float(upwards @ np.diff(self.pairs.start) / upwards.sum())
 
     def labelled(self, label: Label) -> int:
         return self._domain(self.index.domains(Pattern((label,), ()))[0])

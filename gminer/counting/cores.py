@@ -38,7 +38,7 @@ def run(
     channels: dict[Channel, int] = {}
     plan = _search_plan(core, channels)
     outputs = list(dict.fromkeys(table for table, _ in jobs))
-    steps, first_step, n_vectors = _assemble(jobs, outputs, row, channels, arithmetic)
+    steps, first_step = _assemble(jobs, outputs, row, channels, arithmetic)
     adjacency, kinds = conditions.adjacency(list(channels))
     ways = _ways(list(channels), adjacency.start, kinds, conditions, arithmetic)
     machine = op.Machine(steps, first_step, adjacency, ways, values, arithmetic, meter.stop.flag)
@@ -52,12 +52,14 @@ def run(
     if work + sum(program.images) < STEPS_WORTH_A_THREAD and core.shape.size < 3:
         threads = 1
     pieces = _pieces(core, conditions, PIECES_OF_A_THREAD * threads if threads > 1 else 1)
-    n = values.shape[1]
+    n, codes = values.shape[1], steps[:, op.CODE]
+    n_vectors, n_lists = int((codes < op.SUM).sum()), int((codes == op.NARROW).sum())
 
     def share(_: int) -> np.ndarray:
         memory = op.Memory(
-            np.zeros((max(n_vectors, 1), n), np.int64),
-            np.empty((max(n_vectors, 1), n + 1), np.uint32),
+            np.zeros((n_vectors, n), np.int64),
+            np.empty((n_vectors, n + 1), np.uint32),
+            np.empty((n_lists, len(conditions.pairs.neighbours) + 1), np.uint32),
             np.zeros(len(steps), np.int64),
             np.zeros((len(outputs), n), np.int64),
         )
@@ -115,16 +117,15 @@ def _assemble(
     row: dict[int, int],
     channels: dict[Channel, int],
     arithmetic: Arithmetic,
-) -> tuple[np.ndarray, np.ndarray, int]:
-    """Return the kernel's steps, the first of each level, and how many of them make vectors."""
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the kernel's steps, and the first of each level."""
     program = jobs[0][1].program
     needed = sorted(program.needs(result for _, job in jobs for result in job.results))
-    vectors = [step for step in needed if program.steps[step].code < op.SUM]
-    numbers = [step for step in needed if program.steps[step].code >= op.SUM]
-    place = {step: at for at, step in enumerate(vectors + numbers)}
+    by_code = sorted(needed, key=lambda step: program.steps[step].code)
+    place = {step: at for at, step in enumerate(by_code)}
 
     def line(step: Step, result: int) -> list[int]:
-        code, inputs, depth, extra = step
+        code, inputs, depth, extra, reach = step
         if isinstance(extra, Channel):
             extra = channels.setdefault(extra, len(channels))
         elif code in (op.SCALE, op.LOOK_UP):
@@ -134,7 +135,7 @@ def _assemble(
         arguments = [*(place[earlier] for earlier in inputs), 0, 0, 0][:3]
         if depth != NOTHING:
             arguments[2] = depth
-        return [code, result, *arguments, extra]
+        return [code, result, *arguments, extra, reach]
 
     needed.sort(key=program.levels.__getitem__)
     lines = [line(program.steps[step], place[step]) for step in needed]
@@ -142,7 +143,7 @@ def _assemble(
         code = op.CREDIT if job.vector == NOTHING else op.CREDIT_ALL
         lines.append(line(Step(code, tuple(job.results), job.depth, outputs.index(table)), 0))
     levels = [program.levels[step] for step in needed]
-    return np.array(lines), np.searchsorted(levels, range(len(program.images))), len(vectors)
+    return np.array(lines), np.searchsorted(levels, range(len(program.images)))
 
 
 def _reduced(value: int, prime: int, ceiling: int) -> int:

@@ -121,7 +121,7 @@ class Counter:
 
     def _chooses_edges(self, pattern: Pattern) -> bool:
         """Whether one map of its vertices may be several embeddings, which a listing misses."""
-        return self._has_parallel_edges and any(edge[2] is None for edge in pattern.edges)
+        return any(edge[2] is None for edge in pattern.edges) and self._has_parallel_edges
 
     @cached_property
     def _has_parallel_edges(self) -> bool:

@@ -3,7 +3,7 @@
 All the counts that list the same core share one program, in which equal steps are one step.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from gminer.counting.conditions import Channel, Conditions
@@ -15,6 +15,7 @@ CLOSURE = 0.3  # a guess at how often two neighbours of a vertex are joined
 CLOSURE_AGAIN = 0.7  # and at how often a vertex with two of a core's ties has a further one
 STEPS_OF_A_CORE = 8  # to list one image
 STEPS_OF_A_STEP = 2
+STEPS_OF_A_LIST = 1
 STEPS_OF_A_PULL = 0.1  # for each arc, as are the next two
 STEPS_OF_A_PUSH = 0.25
 STEPS_OF_A_MEET = 0.2
@@ -27,6 +28,7 @@ class Listing(NamedTuple):
     lower: tuple[int, ...]  # for each vertex, those that must have a lower rank
     induced: bool = False
     images: tuple[float, ...] = ()  # estimates up to each depth, if a sample gave some
+    from_the_top: bool = False  # whether all else must rank below the core, which is one vertex
 
 
 class Core(NamedTuple):
@@ -41,6 +43,7 @@ class Step(NamedTuple):
     inputs: tuple[int, ...] = ()  # earlier steps
     depth: int = NOTHING
     extra: Channel | int = 0  # or a table, or a constant
+    reach: int = op.ALL
 
 
 class Job(NamedTuple):
@@ -66,6 +69,7 @@ class Program:
         self.costs: list[float] = []
         self.booked: set[int] = set()  # steps that will run anyway
         self._numbers: dict[Step, int] = {}
+        self._reach = op.BELOW_THE_ROOT if core.listing.from_the_top else op.ALL
         self.zero, self.one = self.constant(0), self.constant(1)
 
     def needs(self, results: Iterable[int]) -> set[int]:
@@ -81,35 +85,61 @@ class Program:
         listing = 0 if self.booked else STEPS_OF_A_CORE * sum(self.images)
         return listing + sum(self.costs[step] for step in self.needs(results) - self.booked)
 
-    def arcs(self, shape: Shape, vertex: int) -> int:
-        """The vector of a vertex's ties to the core, with which the shape begins."""
+    def arcs(self, shape: Shape, vertex: int, depths: int = 0) -> int:
+        """The vector of a vertex's ties to the core, or to its first `depths`."""
         vector = NOTHING
-        for depth in range(len(self.images)):
+        for depth in range(depths or len(self.images)):
             if shape.ties[depth][vertex]:
                 channel = shape.channel(depth, vertex)
                 fan = self.conditions.fan(shape.domains[depth], channel)
                 size = fan.met if len(self.images) > 1 else fan.mean
                 if vector == NOTHING:
-                    vector = self._add(Step(op.ARCS, (), depth, channel), size, 0)
+                    vector = self._add(Step(op.ARCS, (), depth, channel, self._reach), size, 0)
                 else:
                     is_first = self.steps[vector].code == op.ARCS
-                    kept = (CLOSURE if is_first else CLOSURE_AGAIN) * min(size, self.sizes[vector])
+                    fewest = min(size, self.sizes[vector], self.conditions.lower_degree)
+                    kept = (CLOSURE if is_first else CLOSURE_AGAIN) * fewest
                     step = Step(op.MEET, (vector,), depth, channel)
                     vector = self._add(step, kept, STEPS_OF_A_MEET * size)
         return vector
 
-    def push(self, vector: int, shape: Shape, tail: int, head: int) -> int:
+    def pushes(self, vector: int, shape: Shape, tail: int, head: int) -> Iterator[int]:
+        """Yield steps that sum a vector over a tie, and agree wherever the head may be."""
         channel = shape.channel(tail, head)
-        arcs = self.sizes[vector] * self.conditions.fan(shape.domains[tail], channel).met
-        size = min(arcs * CLOSURE, self.conditions.sizes[channel.domain])
-        return self._add(Step(op.PUSH, (vector,), extra=channel), size, STEPS_OF_A_PUSH * arcs)
+        for lists, reach, fan in self._routes(vector, shape, tail, head):
+            arcs = self.sizes[vector] * fan
+            size = min(arcs * CLOSURE, self.conditions.sizes[channel.domain])
+            inputs = (vector, vector, *lists) if lists else (vector,)
+            step = Step(op.PUSH, inputs, NOTHING, channel, reach)
+            yield self._add(
+                step, min([size, *map(self.sizes.__getitem__, lists)]), STEPS_OF_A_PUSH * arcs
+            )
 
-    def pull(self, vector: int, among: int, shape: Shape, tail: int, head: int) -> int:
+    def pulls(self, vector: int, among: int, shape: Shape, tail: int, head: int) -> Iterator[int]:
+        """The same from the other end, for the members of `among` only."""
         channel, size = shape.channel(tail, head), self.sizes[among]
-        arcs = size * self.conditions.fan(shape.domains[tail], channel).met
-        return self._add(
-            Step(op.PULL, (vector, among), extra=channel), size, STEPS_OF_A_PULL * arcs
-        )
+        for lists, reach, fan in self._routes(vector, shape, tail, head):
+            step = Step(op.PULL, (vector, among, *lists), NOTHING, channel, reach)
+            yield self._add(step, size, size * (STEPS_OF_A_LIST + STEPS_OF_A_PULL * fan))
+
+    def _routes(
+        self, vector: int, shape: Shape, tail: int, head: int
+    ) -> Iterator[tuple[tuple[int, ...], int, float]]:
+        """Yield ways to follow a tie: any step that they need, their reach, and a tail's arcs.
+
+        Where both ends are the root's neighbours, the arcs among those are worth picking out once.
+        """
+        channel = shape.channel(tail, head)
+        fan = self.conditions.fan(shape.domains[tail], channel).met
+        yield (), self._reach, fan
+        is_near = shape.ties[0][tail] and shape.ties[0][head]
+        if is_near and self.levels[vector] and not self.conditions.is_weighted(channel.tie):
+            ends = tuple(self.arcs(shape, end, depths=1) for end in (tail, head))
+            size = self.sizes[ends[0]]
+            lists = self._add(
+                Step(op.NARROW, ends, extra=channel), size, STEPS_OF_A_MEET * size * fan
+            )
+            yield (lists,), op.NARROWED, CLOSURE * fan
 
     def times(self, one: int, other: int) -> int:
         if one == other and self._is_a_set(one):
@@ -165,7 +195,7 @@ class Program:
 
     def _is_a_set(self, vector: int) -> bool:
         """Whether its entries are all 0 or 1."""
-        code, inputs, _, extra = self.steps[vector]
+        code, inputs, _, extra, _ = self.steps[vector]
         if code not in (op.ARCS, op.MEET, op.TIMES):
             return False
         is_weighted = isinstance(extra, Channel) and self.conditions.is_weighted(extra.tie)
@@ -179,6 +209,8 @@ class Program:
             self.levels.append(level)
             self.sizes.append(size)
             each = STEPS_OF_A_STEP + STEPS_OF_AN_ENTRY * size + work
+            if not level and len(self.images) > 1:  # sizes are those that the next level meets
+                each *= self.conditions.usual.mean / self.conditions.usual.met
             self.costs.append(self.images[level] * each)
         return number
 
@@ -193,8 +225,10 @@ def choices(shape: Shape, vertex: int, placed: Iterable[int], conditions: Condit
     ]
     if len(placed) == 1:
         return fans[0].mean
-    closing = CLOSURE * CLOSURE_AGAIN ** (len(fans) - 2) if len(fans) > 1 else 1
-    return min(fan.met for fan in fans) * closing
+    if len(fans) == 1:
+        return fans[0].met
+    fewest = min(conditions.lower_degree, *(fan.met for fan in fans))
+    return fewest * CLOSURE * CLOSURE_AGAIN ** (len(fans) - 2)
 
 
 def _images(shape: Shape, conditions: Conditions) -> tuple[float, ...]:

@@ -14,6 +14,7 @@ from gminer.counting.columns import NO_ROLE, Question
 from gminer.counting.conditions import IMPOSSIBLE, NO_TIE, Channel, Conditions
 from gminer.patterns.canonical import canonical
 from gminer.patterns.pattern import Label, Pattern
+from gminer.work import Meter
 
 
 class Shape(NamedTuple):
@@ -56,9 +57,10 @@ class Shape(NamedTuple):
         edges = [(a, b, str(t)) for a, row in enumerate(self.ties) for b, t in enumerate(row) if t]
         return Pattern(labels, tuple(edges), directed=True)
 
-    def canonical(self) -> "Shape":
-        place = canonical(self.as_pattern())[1]
-        return self.part(sorted(range(self.size), key=place.__getitem__))
+    def canonical(self, first: int = 0) -> "Shape":
+        """The vertices `first` stay in front."""
+        place = canonical(self.as_pattern(apart=first))[1]
+        return self.part(sorted(range(self.size), key=lambda v: (not first >> v & 1, place[v])))
 
 
 def members(vertices: int) -> list[int]:
@@ -94,23 +96,22 @@ def shape_of(question: Question, induced: bool, conditions: Conditions) -> Shape
     return Shape(domains, ((NO_TIE,) * k,) * k, ((),) * k, question.role).tied(ties, conditions)
 
 
-def narrowed(shape: Shape, conditions: Conditions) -> Shape | None:
-    """Keep in each domain the vertices that have an arc for each tie, until nothing changes."""
-    domains, neighbours = list(shape.domains), shape.neighbours()
-    changed = set(range(shape.size))
-    while changed:
-        head = min(changed, key=lambda vertex: conditions.sizes[domains[vertex]])
-        changed.remove(head)
-        for tail in members(neighbours[head]):
-            left = conditions.with_an_arc(
-                domains[tail], Channel(shape.ties[tail][head], domains[head])
-            )
-            if left == IMPOSSIBLE:
-                return None
-            if left != domains[tail]:
-                domains[tail] = left
-                changed.add(tail)
-    return shape._replace(domains=tuple(domains))
+def narrowed(shape: Shape, conditions: Conditions, meter: Meter) -> Shape | None:
+    """Keep in each domain the vertices that have an arc for each tie.
+
+    All domains change at once, so the shape keeps its symmetries. A tree is done in k rounds.
+    """
+    neighbours = list(map(members, shape.neighbours()))
+    for _ in range(shape.size):
+        domains = list(shape.domains)
+        for tail, heads in enumerate(neighbours):
+            meter.charge(0)
+            for head in heads:
+                domains[tail] = conditions.with_an_arc(domains[tail], shape.channel(tail, head))
+                if domains[tail] == IMPOSSIBLE:
+                    return None
+        shape = shape._replace(domains=tuple(domains))
+    return shape
 
 
 def rivals_of(shape: Shape, conditions: Conditions) -> list[int]:
@@ -160,12 +161,14 @@ def partitions(shape: Shape, movable: int, conditions: Conditions) -> Iterator[l
 
 
 def quotient(shape: Shape, groups: list[list[int]], conditions: Conditions) -> Shape | None:
-    """The shape in which each group is one vertex, or None if its ties can't all hold."""
+    """The shape in which each group is one vertex, or None if nothing can fit it."""
     place = {vertex: at for at, group in enumerate(groups) for vertex in group}
     domains = [shape.domains[group[0]] for group in groups]
     ties = [[NO_TIE] * len(groups) for _ in groups]
     for a, row in enumerate(shape.ties):
         domains[place[a]] = conditions.intersection(domains[place[a]], shape.domains[a])
+        if domains[place[a]] == IMPOSSIBLE:
+            return None
         merged = ties[place[a]]
         for b, tie in enumerate(row):
             if tie:

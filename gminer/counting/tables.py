@@ -17,7 +17,7 @@ from gminer.counting.shapes import Shape
 from gminer.work import Meter
 
 BYTES_OF_TABLES = 128 << 20  # that are made together, unless a single count needs more
-BYTES_OF_VECTORS = 64 << 20  # on each thread
+BYTES_OF_VECTORS = 128 << 20  # on each thread
 MOST_TOGETHER = 1024
 
 
@@ -120,7 +120,7 @@ class Tables:
         return ((table, values[row[table]]) for table in wanted)
 
     def _shares(self, tables: list[int]) -> Iterator[list[tuple[int, Job]]]:
-        """Jobs that list the same core run together, as far as their vectors fit in memory."""
+        """Jobs that list the same core run together, as far as their vectors and outputs fit."""
         by_program: dict[Program, list[tuple[int, Job]]] = defaultdict(list)
         for table in tables:
             for job in self.planned[table].jobs:
@@ -131,7 +131,7 @@ class Tables:
             held: set[int] = set()
             for table, job in jobs:
                 vectors = {s for s in program.needs(job.results) if program.steps[s].code < SUM}
-                if share and vectors - held and len(held | vectors) > most:
+                if share and len(share) + len(held | vectors) > max(most, 2 * len(vectors)):
                     yield share
                     share, held = [], set()
                 share.append((table, job))

@@ -7,11 +7,12 @@ from itertools import combinations
 from math import comb, factorial, perm
 
 import brute
+import igraph
 import numpy as np
 import pytest
 from inputs import as_graph, clique, plain
 
-from gminer.counting import chooser, cores, counter, listing, tables
+from gminer.counting import blocks, chooser, cores, counter, listing, tables
 from gminer.counting.counter import Counter
 from gminer.matching.index import Index
 from gminer.patterns.pattern import Pattern
@@ -37,6 +38,7 @@ def route(request, monkeypatch):
         cost = 0 if name == "fringe" else float("inf")
         monkeypatch.setattr(chooser, "plan_fringe", lambda *given: (*planned(*given)[:2], cost))
     if name == "remainders":
+        monkeypatch.setattr(blocks, "STEPS_OF_A_TOP", 0)
         monkeypatch.setattr(tables, "TOO_LARGE", 0)
         monkeypatch.setattr(tables, "_primes", lambda: iter([5, 7, 11, 13, *primes(17, 999)]))
     return name
@@ -133,6 +135,28 @@ def test_cores_that_are_no_cliques(route):
     patterns = list(map(unlabelled, [prism, two_sided, octahedron]))
     counts = Counter(Index(clique(9)), jobs=2).images(patterns)
     assert counts == [perm(9, 6) // symmetries for symmetries in (12, 72, 48)]
+
+
+@pytest.mark.parametrize("route", ["maps"], indirect=True)
+@pytest.mark.parametrize("from_the_top", [False, True])
+def test_blocks_at_a_hub_agree_with_igraph(route, from_the_top, monkeypatch):
+    """A hub's lists are searched and not read, and cycles may start from their highest vertex."""
+    monkeypatch.setattr(blocks, "STEPS_OF_A_TOP", 0 if from_the_top else 1 << 60)
+    pairs = {edge[:2] for edge in brute.random_graph(0, 12, 45)[1]}
+    pairs |= {(0, leaf) for leaf in range(1, 150)} | {(v, v + 1) for v in range(11, 30)}
+    made, theirs = plain(pairs), igraph.Graph(sorted(pairs))
+    ids = [int(text) for text in made.ids.to_pylist()]
+    shapes = [igraph.Graph.Isoclass(5, number) for number in range(34)]
+    shapes = [shape for shape in shapes if shape.is_biconnected()]
+    shapes += [igraph.Graph.Ring(4), igraph.Graph.Ring(6)]
+    patterns = [unlabelled(shape.get_edgelist()) for shape in shapes]
+    maps = [theirs.get_subisomorphisms_lad(shape) for shape in shapes]
+    counting = Counter(Index(made), jobs=2)
+    assert [count.embeddings for count in counting.totals(patterns)] == list(map(len, maps))
+    for at, role, owners, images in counting.by_vertex(patterns):
+        keeping = sum(moved[role] == role for moved in shapes[at].get_automorphisms_vf2())
+        found = {ids[v]: keeping * count for v, count in zip(owners, images, strict=True)}
+        assert found == Tally(image[role] for image in maps[at])
 
 
 @pytest.mark.parametrize("route", ROUTES[:4], indirect=True)

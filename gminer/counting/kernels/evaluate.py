@@ -18,30 +18,36 @@ from gminer.counting.kernels.arithmetic import (
 )
 from gminer.matching.kernels.adjacency import Adjacency, bisect
 
-# Steps that make a vector. u and v are vectors, and d is a depth of the core.
-ARCS = 0  # (-, -, d, channel): the arcs of the core's vertex
-MEET = 1  # (u, -, d, channel): u times those arcs
-PUSH = 2  # (u, -, -, channel): for each head, the sum of u over its tails
-PULL = 3  # (u, v, -, channel): for each tail that v has, the sum of u over its heads
-TIMES = 4  # (u, v, -, -)
-SCALE = 5  # (u, -, -, table): u times a table
+# Steps that make a vector. u, v and w are vectors, and d is a depth of the core.
+NARROW = 0  # (u, v, -, channel): for each tail that u has, a list of its heads that v has
+ARCS = 1  # (-, -, d, channel): the arcs of the core's vertex
+MEET = 2  # (u, -, d, channel): u times those arcs
+PUSH = 3  # (u, -, w, channel): for each head, the sum of u over its tails
+PULL = 4  # (u, v, w, channel): for each tail that v has, the sum of u over its heads
+TIMES = 5  # (u, v, -, -)
+SCALE = 6  # (u, -, -, table): u times a table
 # Steps that make a number. x, y and z are numbers.
-SUM = 6  # (u, -, -, -)
-ENTRY = 7  # (u, -, d, -): u at the core's vertex
-LOOK_UP = 8  # (-, -, d, table): a table at the core's vertex
-CONSTANT = 9  # (-, -, -, value)
-PLUS_PRODUCT = 10  # (x, y, z, -): x + y * z
+SUM = 7  # (u, -, -, -)
+ENTRY = 8  # (u, -, d, -): u at the core's vertex
+LOOK_UP = 9  # (-, -, d, table): a table at the core's vertex
+CONSTANT = 10  # (-, -, -, value)
+PLUS_PRODUCT = 11  # (x, y, z, -): x + y * z
 # Steps that add to a table of the output.
-CREDIT = 11  # (x, -, d, output): x, at the core's vertex
-CREDIT_ALL = 12  # (x, u, -, output): x times u
+CREDIT = 12  # (x, -, d, output): x, at the core's vertex
+CREDIT_ALL = 13  # (x, u, -, output): x times u
 
+# Which of a channel's arcs a step follows: all, those to lower ranks than the core's first vertex,
+# or those that the step w has kept.
+ALL, BELOW_THE_ROOT, NARROWED = 0, 1, 2
+
+CODE, RESULT, FIRST, SECOND, THIRD, EXTRA, REACH = range(7)
 BISECT_FROM = 24  # arcs for each vertex that is sought among them
 
 
 class Machine(NamedTuple):
-    """Steps that make vectors come first in the numbering of results."""
+    """In the numbering of results, those of NARROW come first, and then the other vectors."""
 
-    steps: np.ndarray  # (steps, 6) code, result, and the four arguments; by rising level
+    steps: np.ndarray  # (steps, 7) by rising level
     first_step: np.ndarray  # (core,) of each level
     adjacency: Adjacency  # with a slot for each channel
     ways: np.ndarray  # (arcs,) what each counts for, or empty if that is 1
@@ -53,10 +59,21 @@ class Machine(NamedTuple):
 class Memory(NamedTuple):
     """One thread's."""
 
-    entries: np.ndarray  # (vectors, vertices)
+    entries: np.ndarray  # (vectors, vertices). NARROW's are ranges of `lists`, 32 bits an end
     members: np.ndarray  # (vectors, vertices + 1) uint32, those whose entries are not 0
+    lists: np.ndarray  # (narrowings, arcs + 1) uint32
     numbers: np.ndarray  # (results,) a number, or how many members a vector has
     output: np.ndarray  # (outputs, vertices)
+
+
+class Arcs(NamedTuple):
+    """The arcs that a step follows."""
+
+    heads: np.ndarray
+    ranges: np.ndarray  # (vertices,) if they are NARROWED
+    reach: int
+    channel: int
+    root: int
 
 
 @kernel
@@ -67,16 +84,17 @@ def evaluate(machine: Machine, memory: Memory, cores: np.ndarray) -> None:
 
 @inner
 def _evaluate(machine: Machine, memory: Memory, cores: np.ndarray) -> None:
-    steps, numbers, arithmetic = machine.steps, memory.numbers, machine.arithmetic
+    numbers, arithmetic = memory.numbers, machine.arithmetic
     for row in range(len(cores)):
         if machine.stop[0]:
             return
         core, level = cores[row], 0
         while row and core[level] == cores[row - 1, level]:
             level += 1
-        for step in range(unsigned(machine.first_step[level]), unsigned(len(steps))):
-            code, result, extra = steps[step, 0], unsigned(steps[step, 1]), steps[step, 5]
-            a, b, c = unsigned(steps[step, 2]), unsigned(steps[step, 3]), unsigned(steps[step, 4])
+        for line in range(unsigned(machine.first_step[level]), unsigned(len(machine.steps))):
+            step = machine.steps[line]
+            code, result, extra = step[CODE], unsigned(step[RESULT]), step[EXTRA]
+            a, b, c = unsigned(step[FIRST]), unsigned(step[SECOND]), unsigned(step[THIRD])
             if code == PLUS_PRODUCT:
                 numbers[result] = plus_product(arithmetic, numbers[a], numbers[b], numbers[c])
             elif code == ENTRY:
@@ -84,7 +102,7 @@ def _evaluate(machine: Machine, memory: Memory, cores: np.ndarray) -> None:
             elif code == CREDIT:
                 _credit(arithmetic, memory.output[extra], unsigned(core[c]), numbers[a], 1)
             elif code < SUM:
-                numbers[result] = _vector(machine, memory, code, result, a, b, core[c], extra)
+                numbers[result] = _vector(machine, memory, step, core)
             elif code == SUM:
                 total = 0
                 for at in range(unsigned(numbers[a])):
@@ -107,47 +125,42 @@ def _credit(arithmetic: Arithmetic, table: np.ndarray, vertex: int, one: int, ot
 
 
 @inner
-def _vector(
-    machine: Machine, memory: Memory, code: int, result: int, u: int, v: int, tail: int, extra: int
-) -> int:
+def _vector(machine: Machine, memory: Memory, step: np.ndarray, core: np.ndarray) -> int:
     """Make a vector in place of its last value, and return how many members it has."""
+    code, result = step[CODE], unsigned(step[RESULT])
+    u, v, w = unsigned(step[FIRST]), unsigned(step[SECOND]), unsigned(step[THIRD])
     entries, members = memory.entries[result], memory.members[result]
     for at in range(unsigned(memory.numbers[result])):
         entries[members[at]] = 0
+    arcs = Arcs(machine.adjacency.neighbours, entries, step[REACH], step[EXTRA], signed(core[0]))
+    if arcs.reach == NARROWED:
+        arcs = Arcs(memory.lists[w], memory.entries[w], NARROWED, 0, 0)
+    if code == NARROW:
+        return _narrow(machine, memory, arcs, result, u, v)
     if code == PUSH:
-        return _push(machine, memory, entries, members, u, extra)
-    arithmetic, heads, size = machine.arithmetic, machine.adjacency.neighbours, 0
-    if code == ARCS or code == MEET:  # noqa: SIM109 (a tuple compiles to a loop)
-        begin, end = _arcs(machine, tail, extra)
-        # The arcs are chosen first, and with no branch, as it could not be predicted.
-        if code == ARCS:
-            for at in range(begin, end):
-                members[unsigned(size)] = at
-                size += 1
-        elif signed(end - begin) > BISECT_FROM * memory.numbers[u]:
-            for at in range(unsigned(memory.numbers[u])):
-                arc = _arc_to(heads, begin, end, memory.members[u, at])
-                members[unsigned(size)] = arc
-                size += arc >= 0
+        return _push(machine, memory, arcs, result, u)
+    arithmetic, size = machine.arithmetic, 0
+    if code <= MEET:
+        begin, end = _range(machine, arcs, core[w])
+        if code == MEET:
+            size = _common(memory, u, arcs.heads, begin, end, members)
         else:
-            for at in range(begin, end):
-                members[unsigned(size)] = at
-                size += memory.entries[u, heads[at]] != 0
+            size = signed(end - begin)
         for at in range(unsigned(size)):
-            head = heads[members[at]]
-            entry = 1 if code == ARCS else memory.entries[u, head]
+            arc = unsigned(members[at]) if code == MEET else begin + at
+            entry = memory.entries[u, arcs.heads[arc]] if code == MEET else 1
             if len(machine.ways):
-                entry = product(arithmetic, entry, machine.ways[members[at]])
-            entries[head], members[at] = entry, head
+                entry = product(arithmetic, entry, machine.ways[arc])
+            entries[arcs.heads[arc]], members[at] = entry, arcs.heads[arc]
         return size
     if code == TIMES and memory.numbers[u] < memory.numbers[v]:
         u, v = v, u
     over = u if code == SCALE else v
-    other = machine.tables[extra] if code == SCALE else memory.entries[u]
-    for at in range(unsigned(memory.numbers[over])):
+    other = machine.tables[step[EXTRA]] if code == SCALE else memory.entries[u]
+    for at in range(unsigned(memory.numbers[over] if memory.numbers[u] else 0)):
         vertex = memory.members[over, at]
         if code == PULL:
-            entry = reduced(arithmetic, _pull(machine, memory, u, vertex, extra))
+            entry = reduced(arithmetic, _pull(machine, memory, arcs, u, vertex))
         else:
             entry = product(arithmetic, memory.entries[over, vertex], other[vertex])
         entries[vertex], members[unsigned(size)] = entry, vertex
@@ -156,17 +169,47 @@ def _vector(
 
 
 @inner
-def _push(
-    machine: Machine, memory: Memory, entries: np.ndarray, members: np.ndarray, u: int, channel: int
+def _common(
+    memory: Memory, u: int, heads: np.ndarray, begin: int, end: int, found: np.ndarray
 ) -> int:
-    heads, size = machine.adjacency.neighbours, 0
+    """Write the arcs of a range whose heads u has, with no branch, as none could be predicted."""
+    size = 0
+    if signed(end - begin) > BISECT_FROM * memory.numbers[u]:
+        for at in range(unsigned(memory.numbers[u])):
+            arc = _arc_to(heads, begin, end, memory.members[u, at])
+            found[unsigned(size)] = arc
+            size += arc >= 0
+    else:
+        for at in range(begin, end):
+            found[unsigned(size)] = at
+            size += memory.entries[u, heads[at]] != 0
+    return size
+
+
+@inner
+def _narrow(machine: Machine, memory: Memory, arcs: Arcs, result: int, u: int, v: int) -> int:
+    lists, filled = memory.lists[result], signed(0)
+    for at in range(unsigned(memory.numbers[u])):
+        tail = memory.members[result, at] = memory.members[u, at]
+        begin, end = _range(machine, arcs, tail)
+        more = _common(memory, v, arcs.heads, begin, end, lists[filled:])
+        memory.entries[result, tail] = filled << 32 | filled + more
+        filled += more
+    for at in range(unsigned(filled)):
+        lists[at] = arcs.heads[lists[at]]
+    return memory.numbers[u]
+
+
+@inner
+def _push(machine: Machine, memory: Memory, arcs: Arcs, result: int, u: int) -> int:
+    entries, members, size = memory.entries[result], memory.members[result], 0
     for at in range(unsigned(memory.numbers[u])):
         tail = memory.members[u, at]
         entry = share = memory.entries[u, tail]
-        for arc in range(*_arcs(machine, tail, channel)):
-            if len(machine.ways):
+        for arc in range(*_range(machine, arcs, tail)):
+            if len(machine.ways) and arcs.reach != NARROWED:
                 share = product(machine.arithmetic, entry, machine.ways[arc])
-            head = heads[arc]
+            head = arcs.heads[arc]
             before = entries[head]
             entries[head], members[unsigned(size)] = before + share, head
             size += before == 0
@@ -176,10 +219,10 @@ def _push(
 
 
 @inner
-def _pull(machine: Machine, memory: Memory, u: int, tail: int, channel: int) -> int:
-    heads, entries, total = machine.adjacency.neighbours, memory.entries[u], 0
-    begin, end = _arcs(machine, tail, channel)
-    if len(machine.ways):
+def _pull(machine: Machine, memory: Memory, arcs: Arcs, u: int, tail: int) -> int:
+    heads, entries, total = arcs.heads, memory.entries[u], 0
+    begin, end = _range(machine, arcs, tail)
+    if len(machine.ways) and arcs.reach != NARROWED:
         for arc in range(begin, end):
             total += product(machine.arithmetic, entries[heads[arc]], machine.ways[arc])
     elif signed(end - begin) > BISECT_FROM * memory.numbers[u]:
@@ -193,9 +236,15 @@ def _pull(machine: Machine, memory: Memory, u: int, tail: int, channel: int) -> 
 
 
 @inner
-def _arcs(machine: Machine, tail: int, channel: int) -> tuple[int, int]:
-    start, slot = machine.adjacency.start, signed(tail) * machine.adjacency.slots + channel
-    return unsigned(start[unsigned(slot)]), unsigned(start[unsigned(slot + 1)])
+def _range(machine: Machine, arcs: Arcs, tail: int) -> tuple[int, int]:
+    if arcs.reach == NARROWED:
+        ends = arcs.ranges[unsigned(tail)]
+        return unsigned(ends >> 32), unsigned(ends & 0xFFFFFFFF)
+    start, slot = machine.adjacency.start, signed(tail) * machine.adjacency.slots + arcs.channel
+    begin, end = signed(start[unsigned(slot)]), signed(start[unsigned(slot + 1)])
+    if arcs.reach == BELOW_THE_ROOT and begin < end and arcs.heads[unsigned(end - 1)] >= arcs.root:
+        end = bisect(arcs.heads, begin, end, arcs.root)
+    return unsigned(begin), unsigned(end)
 
 
 @inner
