@@ -11,9 +11,10 @@ import pyarrow as pa
 
 from gminer.patterns.pattern import Pattern
 from gminer.patterns.subpatterns import parents_among
-from gminer.report.digits import support_text, z_score
+from gminer.report.digits import z_score
 from gminer.report.drawing.captions import shown
 from gminer.report.drawing.svg import HOLE, LINES_OF_A_FILE, Artist
+from gminer.report.terms import n_graphs, support_phrase
 from gminer.results import Examples, Row, records, tested_columns
 from gminer.store.run import RunFacts
 from gminer.tables.arrays import to_arrow, to_numpy
@@ -69,7 +70,7 @@ class Gallery:
                 name: [record.get(name) for record in self.records]
                 for name in (*COPIED, *self.scores)
             },
-            "bounds": [support_text(row) for row in self.rows],
+            "supportText": [support_phrase(row, n_graphs(self.run)) for row in self.rows],
             "images": [None if row.images is None else str(row.images) for row in self.rows],
             "embeddings": [row.embeddings and f"{row.embeddings:,}" for row in self.rows],
             "labels": [[labels[label] for label in pattern.labels] for pattern in patterns],

@@ -16,20 +16,19 @@ from gminer.report.profile import profile
 from gminer.results import Examples
 from gminer.text import printable
 
+SCRIPTS = ("cards.js", "gallery.js", "pattern.js", "address.js")  # which run as one
+
 
 def write_html(gallery: Gallery, examples: Examples, in_haste: bool, path: Path) -> None:
-    run, left_out = gallery.run, gallery.total - len(gallery.rows)
-    missing = len(gallery.lacking(examples))
-    facts = overview(run, gallery.total, bool(gallery.scores), left_out, missing, in_haste)
+    run, facts = gallery.run, overview(gallery, len(gallery.lacking(examples)), in_haste)
     data = gallery.data(examples) | {
-        "measure": facts["measure"],
+        **{name: facts[name] for name in ("measure", "command", "total")},
         "noCount": no_count_text(run.options),
         "scores": gallery.scores,
         "directed": run.directed,
         "isCensus": run.is_census,
-        "flags": run.measure_flags(),
     }
-    style, script = _asset("report.css"), _asset("report.js")
+    style, script = _asset("report.css"), "\n".join(map(_asset, SCRIPTS))
     environment = jinja2.Environment(
         loader=jinja2.FunctionLoader(_asset),
         autoescape=True,

@@ -2,12 +2,16 @@
 
 import base64
 import http.client
+import io
 import json
 import os
 import re
 import shutil
 import subprocess
 from contextlib import contextmanager
+from unicodedata import normalize
+
+import pypdf
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
 DRIVER = shutil.which("chromedriver")
@@ -69,6 +73,28 @@ class Browser:
         """Errors in scripts, and loads that were blocked or failed, since the last call."""
         log = self.call("/se/log", {"type": "browser"})
         return [entry["message"] for entry in log if entry["level"] == "SEVERE"]
+
+    def press(self, key):
+        """Press a key wherever the focus is."""
+        strokes = [{"type": kind, "value": key} for kind in ("keyDown", "keyUp")]
+        self.call("/actions", {"actions": [{"type": "key", "id": "keys", "actions": strokes}]})
+        self.settle()
+
+    def back(self):
+        self.call("/back", {})
+        self.settle()
+
+    def pasted(self):
+        """What Ctrl-V puts into a field, which must lie in the dialog if that is open."""
+        self.run("""(document.querySelector("dialog[open]") ?? document.body)
+            .append(document.createElement("textarea"))""")
+        self.type("textarea", "\ue009v")
+        return self.run("const e = document.querySelector('textarea'); e.remove(); return e.value")
+
+    def sheets(self):
+        """The text of each printed page, without spaces."""
+        pages = pypdf.PdfReader(io.BytesIO(base64.b64decode(self.call("/print", {})))).pages
+        return ["".join(normalize("NFKC", page.extract_text()).split()) for page in pages]
 
     def screenshot(self, path):
         path.write_bytes(base64.b64decode(self.call("/screenshot", method="GET")))

@@ -1,12 +1,12 @@
 """The page of a census, used in a browser."""
 
 import igraph
-from test_report_page import browser, cards, one_browser, pytestmark  # noqa: F401
+from test_report_page import cards
 
 import gminer
 
 
-def test_the_profile_leads_to_each_class(browser, tmp_path):  # noqa: F811
+def test_the_profile_leads_to_each_class(browser, tmp_path):
     rows = gminer.motifs(igraph.Graph.Famous("Zachary"), size=4, significance=20, out=tmp_path)
     browser.open(tmp_path / "report.html")
     assert cards(browser) == [row.id for row in rows]

@@ -38,7 +38,7 @@ SIZE_STEP = 10  # sizes are rounded up, so that more drawings have the same piec
 LINES_OF_A_FILE = 12
 # A large pattern of short labels has them in discs, with the vertices' names outside.
 DISC, WIDEST_IN_A_DISC, TO_THE_NAME = 22 + 22j, 18, 19
-BOND, ARROW = 10, 14
+BOND, ARROW = 11, 14
 HOLE = ""
 
 
@@ -167,8 +167,11 @@ class Artist:
             return "</g>"
         caption = self.edge_captions[label]
         size = complex(round(caption.width + 6), LINE_HEIGHT * len(caption.lines) + 1)
+        border = ' stroke="#d5dae0"'
+        if size.real <= LINE_HEIGHT:  # a box around one character would hide a short edge
+            size, border = size - (4 + 3j), ""
         text = f'<g font-size="11" font-style="italic">{caption.markup(0)}</g>'
-        return f'{_rectangle(size, 3)} fill="#fff" stroke="#d5dae0"/>{text}</g>'
+        return f'{_rectangle(size, 3)} fill="#fff"{border}/>{text}</g>'
 
 
 def to_svg(pattern: Pattern) -> str:
