@@ -89,7 +89,9 @@ class Row:
             raise InputError(f"The row {record['id']} is damaged. Mine again.") from None
         return cls(
             record["id"],
-            Pattern(tuple(record["vertices"].values()), tuple(edges), directed),
+            Pattern(
+                tuple(record["vertices"].values()), tuple(edges), directed, (), "timed" in record
+            ),
             record["measure"],
             record["support"],
             record["upper"],
@@ -155,6 +157,7 @@ class Row:
             **(self.significance._asdict() if self.significance else {}),
             "vertices": self.vertices,
             "edges": self.edges,
+            **({"timed": True} if self.pattern.timed else {}),
         }
 
 
@@ -180,7 +183,12 @@ SCHEMA = pa.schema(
 )
 
 
-def to_table(rows: Iterable[Row]) -> pa.Table:
+def schema_of(timed: bool) -> pa.Schema:
+    """Rows of patterns in time say so, wherever they go."""
+    return SCHEMA.append(pa.field("timed", pa.bool_())) if timed else SCHEMA
+
+
+def to_table(rows: Iterable[Row], timed: bool = False) -> pa.Table:
     records = []
     for row in rows:
         records.append(record := row.to_dict())
@@ -188,7 +196,7 @@ def to_table(rows: Iterable[Row]) -> pa.Table:
             record["embeddings"] = None  # a star of 21 leaves has more than a column can hold
         if row.large_images:
             record["images"], record["large_images"] = None, row.large_images
-    return pa.Table.from_pylist(records, SCHEMA)
+    return pa.Table.from_pylist(records, schema_of(timed))
 
 
 def records(table: pa.Table) -> Iterator[Record]:

@@ -131,7 +131,7 @@ class Request:
             if draft.arrows is None and draft.edges and not is_overruled:
                 draft.arrows = check(SupportOptions, draft.options).get("directed")
             draft.drop_fillers(not graph.vertex_labels, not graph.edge_labels)
-            pattern = draft.finish(graph.directed)
+            pattern = draft.finish(graph.directed, graph.timed)
             self.warnings += [
                 text for text in label_warnings(pattern, graph) if text not in self.warnings
             ]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gminer.cli.options import flags
-from gminer.config.search import OCCURRENCES_OF_A_COMMAND, SupportOptions
+from gminer.config.search import OCCURRENCES_OF_A_COMMAND, SupportOptions, null_or_default
 from gminer.errors import OutOfTime
 from gminer.text import counted, printable
 
@@ -46,7 +46,7 @@ def support(patterns: tuple[str, ...], graph: str | None, **options: Any) -> Non
         terminal.say(*load_summary(loaded))
     terminal.say(*(f"Warning: {text}" for text in request.warnings))
     if request.options.significance and not request.options.json:
-        terminal.result(null_line(request.options.null))
+        terminal.result(null_line(null_or_default(request.options.null, request.graphs[0].timed)))
     any_fraction = any_undecided = False
     for query in request.queries:
         try:

@@ -3,6 +3,7 @@
 import re
 from typing import Annotated, Literal
 
+from gminer.config.durations import seconds_of
 from gminer.config.model import Settings, about
 from gminer.errors import InputError
 
@@ -63,6 +64,17 @@ class GraphOptions(Settings, frozen=True, kw_only=True):
         str | tuple[str, ...] | None,
         about("Label by ranges of a column: amount:q4, or amount:100,1000.", "COLUMN:RANGES"),
     ] = None
+    time: Annotated[
+        str | None, about("Make each row an event, at this column's number or date.", "COLUMN")
+    ] = None
+    within: Annotated[
+        str | None,
+        about("The most time from a pattern's first event to its last: 500, 90s, 1h or 7d.", "D"),
+    ] = None
+    carry: Annotated[
+        str | tuple[str | int, ...] | None,
+        about("A column to show for each event of an occurrence. May be repeated.", "COLUMN"),
+    ] = None
     decimal: Annotated[
         Literal["point", "comma"] | None, about("The decimal mark, if the numbers don't show it.")
     ] = None
@@ -94,7 +106,18 @@ class GraphOptions(Settings, frozen=True, kw_only=True):
         given = [self.bin] if isinstance(self.bin, str) else self.bin or ()
         return dict(_column_and_rule(each) for each in given)
 
+    @property
+    def carried(self) -> list[str]:
+        return [self.carry] if isinstance(self.carry, str) else [*map(str, self.carry or ())]
+
     def __post_init__(self) -> None:
+        if self.within is not None and not seconds_of(self.within):
+            raise InputError(
+                f"--within can't be {self.within[:40]!r}: give a number above 0, or a duration "
+                "such as 90s, 1h or 7d."
+            )
+        if self.carry and self.time is None:
+            raise InputError("--carry is about events. Add --time COLUMN, or leave it out.")
         if not all(column and rule for column, rule in self.bins.items()):
             raise InputError("--bin takes a column and its ranges: amount:q4 or amount:100,1000.")
         if self.format is not None and self.format not in FORMATS:

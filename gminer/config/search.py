@@ -1,20 +1,21 @@
 """The settings of `mine` and `support`."""
 
 import math
-import re
 import time
 from fractions import Fraction
 from typing import Annotated, Literal
 
+from gminer.config.durations import seconds_of
 from gminer.config.measure import MOST, PRECISION_HELP, MeasureOptions, Precision
 from gminer.config.model import about
 from gminer.errors import InputError
 
 LabelList = str | tuple[str | int, ...] | None
-NullModel = Literal["kinds", "degrees", "vertex-labels", "edge-labels"]
+NullModel = Literal["kinds", "degrees", "vertex-labels", "edge-labels", "times"]
 NULL_HELP = (
     "What those rewirings keep: kinds (mutual arcs, sides and how labels mix), only degrees, or "
-    "the structure with vertex-labels or edge-labels shuffled."
+    "the structure with vertex-labels or edge-labels shuffled, or all but the times of events.  "
+    "[default: kinds, or times with --time]"
 )
 COUNT_HELP = "Count all the images, however many there are."
 OCCURRENCES_OF_A_COMMAND = 1_000_000  # which announces the cut. Python's calls have no such default
@@ -23,8 +24,9 @@ MOST_HELP = (
     f"[default: {OCCURRENCES_OF_A_COMMAND} for the command, all in Python]"
 )
 
-SECONDS_OF = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600, "d": 86400}
-_DURATION = re.compile(r"(\d+\.?\d*|\.\d+)\s*(min|[smhd]|$)\s*")
+
+def null_or_default(model: str | None, has_time: bool) -> str:
+    return model or ("times" if has_time else "kinds")
 
 
 class SearchOptions(MeasureOptions, frozen=True, kw_only=True):
@@ -39,7 +41,7 @@ class SearchOptions(MeasureOptions, frozen=True, kw_only=True):
         int | None,
         about("Test each pattern against N rewirings of the graph.", "N", ge=1, le=10**7),
     ] = None
-    null: Annotated[NullModel, about(NULL_HELP, "MODEL")] = "kinds"
+    null: Annotated[NullModel | None, about(NULL_HELP, "MODEL")] = None
     seed: Annotated[int, about("The seed of those rewirings.", "N", ge=0)] = 0
     json: Annotated[bool, about("Print one JSON object a line, as results are found.")] = False
 
@@ -54,8 +56,7 @@ class SearchOptions(MeasureOptions, frozen=True, kw_only=True):
         if self.time_limit is None:
             return math.inf
         text = self.time_limit.strip().lower()[:100]
-        seconds = sum(float(size) * SECONDS_OF[unit] for size, unit in _DURATION.findall(text))
-        if _DURATION.sub("", text) or not seconds:
+        if not (seconds := seconds_of(text)):
             raise InputError(f"--time-limit can't be {text!r}: give a time such as 90s or 10m.")
         return time.monotonic() + seconds
 

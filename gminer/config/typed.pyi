@@ -6,6 +6,7 @@ from typing import Any, Literal, TypedDict
 class GraphKeywords(TypedDict, total=False):
     bin: Any
     bipartite: bool | None
+    carry: Any
     comments: str | float | None
     date_order: Literal["dmy", "mdy", "ymd"] | str | None
     decimal: Literal["point", "comma"] | str | None
@@ -23,8 +24,10 @@ class GraphKeywords(TypedDict, total=False):
     sheet: str | float | None
     source: str | float | None
     target: str | float | None
+    time: str | float | None
     vertex_label: str | float | None
     where: str | float | None
+    within: str | float | None
 
 class MineKeywords(GraphKeywords, total=False):
     closed: bool | None
@@ -42,7 +45,7 @@ class MineKeywords(GraphKeywords, total=False):
     measure: Literal["nu", "mni", "mis", "msc", "mcp", "theta", "schrijver", "harmful", "graphs", "all"] | str | None
     min_vertices: int | None
     minsup: str | float | None
-    null: Literal["kinds", "degrees", "vertex-labels", "edge-labels"] | str | None
+    null: Literal["kinds", "degrees", "vertex-labels", "edge-labels", "times"] | str | None
     out: Any
     overlap: Any
     overwrite: bool | None
@@ -61,7 +64,7 @@ class MotifKeywords(GraphKeywords, total=False):
     json: bool | None
     labels: Any
     measure: Literal["nu", "mni", "mis", "msc", "mcp", "theta", "schrijver", "harmful", "graphs", "all"] | str | None
-    null: Literal["kinds", "degrees", "vertex-labels", "edge-labels"] | str | None
+    null: Literal["kinds", "degrees", "vertex-labels", "edge-labels", "times"] | str | None
     out: Any
     overlap: Any
     overwrite: bool | None
@@ -80,7 +83,7 @@ class SupportKeywords(GraphKeywords, total=False):
     json: bool | None
     labels: Any
     max_occurrences: int | None
-    null: Literal["kinds", "degrees", "vertex-labels", "edge-labels"] | str | None
+    null: Literal["kinds", "degrees", "vertex-labels", "edge-labels", "times"] | str | None
     occurrences: Any
     overlap: Any
     precision: Literal["decide", "auto", "exact", "capped"] | str | None

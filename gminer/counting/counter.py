@@ -15,6 +15,7 @@ from gminer.counting.columns import Counts, Owners, Question, Sum
 from gminer.counting.conditions import Conditions
 from gminer.counting.listing import by_pattern, list_alone, list_together
 from gminer.counting.terms import Terms, terms_of
+from gminer.counting.timed import count_in_time
 from gminer.matching.index import Index
 from gminer.patterns.pattern import Pattern
 from gminer.work import Meter, Stop
@@ -75,6 +76,11 @@ class Counter:
         self, patterns: Iterable[Pattern], owners: Owners, by_role: bool, induced: bool
     ) -> Iterator[tuple[int, Question, Counts, dict[Question, Counts]]]:
         """Yield a pattern's place, a question, its images, and the embeddings of its round."""
+        if self.index.graph.timed:
+            for at, pattern in enumerate(patterns):
+                found = count_in_time(self.index, pattern, owners, by_role, self._meter)
+                yield from ((at, asked, images, {asked: maps}) for asked, images, maps in found)
+            return
         for batch in self._rounds(patterns, owners, by_role):
             asked = [term for _, own, terms in batch for term in (own, *terms.coefficients)]
             known = self._embeddings(list(dict.fromkeys(asked)), owners, induced)

@@ -12,6 +12,7 @@ from gminer.errors import InputError, suggest
 from gminer.graph import advice
 from gminer.graph.annotations import Annotations, read_annotations
 from gminer.graph.build import TwoLabelsError, connect, number_ids, with_vertex_labels
+from gminer.graph.events import offer_time, with_events
 from gminer.graph.listing import Listing, required_ids
 from gminer.graph.model import Graph
 from gminer.graph.scopes import with_graph_column, with_sides
@@ -28,6 +29,8 @@ FEW_MATCHES = 0.5  # of the vertices
 
 def assemble(listing: Listing, options: GraphOptions, labels: Any = None) -> Graph:
     """`labels` is the path, table or mapping that describes the vertices, if there is one."""
+    if options.time is not None:  # an answer is not the same event as what it answers
+        listing = replace(listing, unless_mutual=False)
     return _Assembly(_scoped(_filtered(listing, options), options), options).graph(labels)
 
 
@@ -43,6 +46,7 @@ def _filtered(listing: Listing, options: GraphOptions) -> Listing:
     kept = replace(
         listing,
         edges=edges.pick(rows),
+        rows=rows,
         two_way=None if two_way is None else two_way[rows],
         directed=listing.directed and not (listing.unless_mutual and _is_mutual(listing)),
         unless_mutual=False,  # a test must not decide the direction
@@ -135,12 +139,11 @@ class _Assembly:
     def _connect(self, ids: pa.Array, sources: np.ndarray, targets: np.ndarray) -> Graph:
         listing, options, edges = self.listing, self.options, self.listing.edges
         column, labels = self._labels(edges, "edge", listing.edge_label)
+        named = [*tested_columns(options), *chosen(options.graph_column)]
+        used = {*listing.ends, column, *map(edges.position, named)}
+        unused = [i for i in range(len(edges.names)) if i not in used]
         if not is_none(options.edge_label):
-            named = [*tested_columns(options), *chosen(options.graph_column)]
-            used = {*listing.ends, column, *map(edges.position, named)}
-            self.notes += advice.offer(
-                edges, [i for i in range(len(edges.names)) if i not in used], "edge"
-            )
+            self.notes += advice.offer(edges, unused, "edge")
         directed = listing.directed if options.directed is None else options.directed
         if listing.unless_mutual and options.directed is None:
             undirected = connect(ids, sources, targets, labels, directed=False)
@@ -152,10 +155,18 @@ class _Assembly:
             self.notes.append("The edges are directed by the input. --undirected ignores that.")
         if directed and listing.two_way is not None:
             back = np.flatnonzero(listing.two_way & (sources != targets))
+            if len(back) and options.time is not None:
+                raise edges.error(
+                    back[0], "this event has no direction, and others have. Add --undirected."
+                )
             sources, targets = np.append(sources, targets[back]), np.append(targets, sources[back])
             labels = None if labels is None else pa.concat_arrays([labels, take(labels, back)])
             self.notes.append(f"Read {counted(len(back), 'undirected edge')} as arcs both ways.")
-        return connect(ids, sources, targets, labels, directed)
+        graph = connect(ids, sources, targets, labels, directed)
+        if options.time is not None:
+            return with_events(graph, listing, (sources, targets), labels, options)
+        self.notes += offer_time(edges, unused, graph)
+        return graph
 
     def _labels(self, table: Table, owner: str, default: int | None) -> tuple[int | None, pa.Array]:
         """Return the column that labels the vertices or edges, and its cells or their ranges."""

@@ -93,7 +93,7 @@ def connect(
     pairs = sources.astype(np.int64) << 32 | targets
     names: tuple[str, ...] = ()
     if labels is not None:
-        codes, names = _label_codes(labels, np.flatnonzero(proper))
+        codes, names = label_codes(labels, np.flatnonzero(proper))
     # The lowest bit says which way a row was written, and sorts along for nothing.
     if len(names) > 1:
         pairs, marks = _sorted_together(pairs, codes << 1 | is_turned)
@@ -141,7 +141,7 @@ def with_vertex_labels(graph: Graph, vertices: np.ndarray, labels: pa.Array) -> 
     if differs.any():
         row = int(differs.argmax())
         raise TwoLabelsError(graph.ids[vertices[row]].as_py(), labels, row, rows[vertices[row]])
-    codes, names = _label_codes(pa.concat_arrays([labels, texts([""])]), rows)
+    codes, names = label_codes(pa.concat_arrays([labels, texts([""])]), rows)
     return replace(graph, vertex_codes=codes, vertex_labels=names)
 
 
@@ -154,7 +154,7 @@ class TwoLabelsError(InputError):
         super().__init__(f"vertex {vertex!r} has two labels, {one!r} and {other!r}")
 
 
-def _label_codes(labels: pa.Array, rows: np.ndarray) -> tuple[np.ndarray, tuple[str, ...]]:
+def label_codes(labels: pa.Array, rows: np.ndarray) -> tuple[np.ndarray, tuple[str, ...]]:
     """Return the codes of `labels[rows]`, and the sorted texts of just those."""
     encoded = pc.dictionary_encode(labels)
     indices = to_numpy(encoded.indices)[rows]

@@ -8,9 +8,11 @@ from gminer.graph.model import Graph
 
 
 def graph_facts(graph: Graph) -> dict[str, Any]:
+    events = graph.events
     return {
         "vertices": graph.n_vertices,
         "edges": graph.n_edges,
+        **({"events": len(events.times), "within": events.window or None} if events else {}),
         "directed": graph.directed,
         "self_loops": graph.self_loops,
         "duplicates": graph.duplicates,

@@ -32,6 +32,7 @@ class Listing:
     unless_mutual: bool = False  # it is undirected after all if every arc has its opposite
     is_open: bool = False  # the input says nothing of direction or sides
     two_way: np.ndarray | None = None  # (edges,) flags: two arcs, if the graph is directed
+    rows: np.ndarray | None = None  # (edges,) where each stood in the table, if some are left out
     edge_label: int | None = None  # the column that the format defines as labels
     vertex_label: int | None = None
     aliases: pa.Array | None = None  # (vertices,) other ids, which a labels file may use

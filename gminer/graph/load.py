@@ -20,6 +20,7 @@ from gminer.graph.formats.detect import GRAPH_SUFFIXES, detect_format, is_graph_
 from gminer.graph.listing import Listing
 from gminer.graph.model import Graph
 from gminer.graph.vocabulary import is_none
+from gminer.graph.window import with_window
 from gminer.tables.lines import STDIN, is_file, open_source
 from gminer.tables.packing import Sheet
 
@@ -58,6 +59,10 @@ def read_graph(graph: Any, /, *, labels: Any = None, **options: "Unpack[GraphKey
 def load_graph(source: Any, options: GraphOptions | None = None, labels: Any = None) -> Graph:
     """Like `read_graph`, with checked options. `labels` takes the place of `options.labels`."""
     options = options or GraphOptions()
+    return with_window(_loaded(source, options, labels), options.within)
+
+
+def _loaded(source: Any, options: GraphOptions, labels: Any) -> Graph:
     labels = options.labels if labels is None else labels
     if isinstance(source, Graph):
         _check_unchanged(source, options, labels)
@@ -118,7 +123,8 @@ def _read_file(
 def _check_unchanged(graph: Graph, options: GraphOptions, labels: Any) -> None:
     for name, setting in settings_of(GraphOptions).items():
         value = labels if name == "labels" else getattr(options, name)
-        if value is not setting.default and not (name == "directed" and value == graph.directed):
+        is_allowed = name == "within" or (name == "directed" and value == graph.directed)
+        if value is not setting.default and not is_allowed:
             raise InputError(
                 f"The option {name} can't apply to a graph that has been read already. "
                 "Give it to read_graph."

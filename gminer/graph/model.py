@@ -1,11 +1,28 @@
 """The graph that is mined: text ids and labels over integer arrays."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 import pyarrow as pa
 
 from gminer.display import as_html
+
+
+@dataclass(frozen=True, eq=False)
+class Events:
+    """When a graph's edges happened, in order of time and then of edge. Times are whole ticks."""
+
+    edges: np.ndarray  # (events,) int32
+    times: np.ndarray  # (events,) int64, from about 0
+    rows: np.ndarray  # (events,) each one's row of the table, from 1
+    cells: dict[str, pa.Array]  # the columns that occurrences show: `time`, and those carried
+    places: np.ndarray  # (events,) where each one stands in those
+    unit: Fraction  # the ticks of one second or, if the times are numbers, of 1
+    are_dates: bool
+    first: float  # the time of tick 0, in those units
+    within: int = 0  # the most ticks from a pattern's first event to its last
+    window: str = ""  # the same as it was given, if it was
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +48,7 @@ class Graph:
     n_parts: int = 1
     part_ids: tuple[str, ...] = ()  # (n_parts,) what the input calls each of many graphs
     classes: tuple[str, ...] = ()  # (n_parts,) each graph's class, if the input gives them
+    events: Events | None = None  # with --time. Each edge then has at least one
     self_loops: int = 0
     duplicates: int = 0
     opposed: int = 0  # the undirected edges that were listed in both directions
@@ -42,7 +60,12 @@ class Graph:
 
     def __repr__(self) -> str:
         kind = "directed edges" if self.directed else "edges"
-        return f"<gminer.Graph of {self.n_vertices:,} vertices and {self.n_edges:,} {kind}>"
+        events = "" if self.events is None else f", with {len(self.events.times):,} events"
+        return f"<gminer.Graph of {self.n_vertices:,} vertices and {self.n_edges:,} {kind}{events}>"
+
+    @property
+    def timed(self) -> bool:
+        return self.events is not None
 
     @property
     def n_vertices(self) -> int:

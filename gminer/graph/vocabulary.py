@@ -54,8 +54,10 @@ def edge_columns_named(options: GraphOptions) -> list[str]:
 
 
 def tested_columns(options: GraphOptions) -> list[str]:
+    """The columns whose values the options use: in a test, for ranges, or of events."""
     tested = parse_where(options.where) if options.where else []
-    return [*(each.column for each in tested), *options.bins]
+    timed = [] if options.time is None else [options.time, *options.carried]
+    return [*(each.column for each in tested), *options.bins, *timed]
 
 
 def chosen(*columns: str | None) -> list[str]:

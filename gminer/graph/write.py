@@ -56,6 +56,8 @@ def write_graph(graph: Graph, path: str | os.PathLike[str], fill_labels: bool = 
     """
     path = Path(path)
     name = check_output(path)
+    if graph.timed:
+        raise InputError("These formats have no events, so the times would be lost. Omit --time.")
     if name == "lg":
         beside, (main, side, flags) = key_path(path), _as_lg(graph, fill_labels)
     else:

@@ -11,6 +11,8 @@ import numpy as np
 from gminer.graph.model import Graph
 from gminer.matching.kernels.adjacency import Adjacency, group
 from gminer.matching.kernels.backtrack import Induced
+from gminer.matching.kernels.timing import Timeline, Timing
+from gminer.matching.timeline import make_timing, timeline_of, wanted_events
 from gminer.patterns.pattern import Label, Pattern
 
 BYTES_OF_MEMBERS = 64 << 20  # with a label for each vertex, all their sets would take n² bits
@@ -79,6 +81,7 @@ class Index:
 
     def links(self, pattern: Pattern) -> tuple[Adjacency, np.ndarray]:
         """Return the arcs that a pattern follows, and rows (tail, head, key), two for each edge."""
+        pattern = pattern.untimed()
         by_label = all(label in self.vertex_code for label in pattern.labels)
         classes = [self.vertex_code[label] if by_label else 0 for label in pattern.labels]
         kinds, bundles = self._edge_kinds(pattern)
@@ -100,6 +103,17 @@ class Index:
 
     def _classes(self, by_label: bool) -> int:
         return len(self.graph.vertex_labels) or 1 if by_label else 1
+
+    def timing(self, pattern: Pattern) -> Timing | None:
+        """Return what a search needs to keep a pattern's events in order and in the window."""
+        if not self.graph.timed:
+            return None
+        wanted = wanted_events(pattern, self.edge_code)
+        return make_timing(self.timeline, wanted, pattern.n_vertices, self.vertex_of, self.rank_of)
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        return timeline_of(self.graph)
 
     def induced(self, pattern: Pattern) -> Induced:
         between = np.zeros((pattern.n_vertices,) * 2, np.int64)

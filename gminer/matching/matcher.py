@@ -14,6 +14,7 @@ from gminer.matching.kernels.backtrack import Space
 from gminer.matching.kernels.cycle import EXHAUST, LIST, TAKE
 from gminer.matching.kernels.lookahead import NO_LOOKAHEAD
 from gminer.matching.kernels.plan import Plan, make_plan, open_core, twin_order
+from gminer.matching.kernels.timing import Timing
 from gminer.matching.search import Queue, Search, joined
 from gminer.patterns.canonical import orbits
 from gminer.patterns.pattern import Pattern
@@ -63,6 +64,10 @@ class Matcher:
     @property
     def links(self) -> np.ndarray:
         return self._arcs[1]
+
+    @cached_property
+    def timing(self) -> Timing | None:
+        return self.index.timing(self.pattern)
 
     @cached_property
     def orbit(self) -> np.ndarray:

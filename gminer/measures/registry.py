@@ -136,6 +136,11 @@ def has_scs() -> bool:
 
 def check(graph: Graph, options: MeasureOptions) -> None:
     """Refuse a measure or an overlap that can't be had here."""
+    if graph.timed:
+        from gminer.measures.timed import check_timed
+
+        check_timed(graph, options)
+        raise InputError("Patterns in time can't be measured yet. Leave out --time.")
     if options.measure != "all" and MEASURES[options.measure].needs_scs and not has_scs():
         raise InputError(f"--measure {options.measure} needs {NO_SCS}")
     known = *graph.vertex_labels, *graph.edge_labels
@@ -184,6 +189,12 @@ def _last_bounds(matcher: Matcher, options: MeasureOptions, goal: Goal) -> Bound
     with suppress(OutOfWork):
         for bounds in measure(matcher, options, goal):  # noqa: B007
             pass
+    if matcher.pattern.timed:
+        from gminer.measures.timed import with_event_sets
+
+        listed, bounds = bounds, bounds._replace(images=None)
+        with suppress(OutOfWork):
+            bounds = with_event_sets(matcher, listed) if _is_reported(listed, goal) else bounds
     return Bounds(float(bounds.lower), float(bounds.upper), bounds.images)
 
 

@@ -7,12 +7,15 @@ import pyarrow as pa
 
 from gminer.config.measure import MeasureOptions
 from gminer.errors import InputError
+from gminer.graph.model import Events
+from gminer.matching.event_sets import EventSets
 from gminer.matching.index import Index
 from gminer.matching.matcher import Matcher
 from gminer.matching.wildcards import Subgraphs
 from gminer.measures.bounds import Packing
 from gminer.patterns.pattern import Pattern
 from gminer.tables.arrays import take, to_arrow
+from gminer.tables.times import as_written
 from gminer.work import Meter
 
 FEWEST_OF_A_BATCH = 4096
@@ -36,12 +39,14 @@ class Occurrences:
     ) -> None:
         self.index, self.pattern, self.packing, self.most = index, pattern, packing, most
         self.options, self.tau = options, max(options.tau, FEWEST_OF_A_BATCH)
-        self.schema = occurrence_schema(pattern, index.graph.names is not None)
+        events = index.graph.events
+        self.of_events = {} if events is None else _event_columns(events)
+        self.schema = occurrence_schema(pattern, index.graph.names is not None, self.of_events)
         self.rows = 0
         self.cut = False
 
     def batches(self, meter: Meter) -> Iterator[pa.RecordBatch]:
-        subgraphs = Subgraphs(self.index, self.pattern)
+        subgraphs = (EventSets if self.pattern.timed else Subgraphs)(self.index, self.pattern)
         matcher = Matcher(self.index, self.pattern, self.tau, meter, induced=self.options.induced)
         written: dict[bytes, int] = {}
         if self.packing is not None:
@@ -71,7 +76,9 @@ class Occurrences:
             if self.cut:
                 return
 
-    def _rows_of(self, images: np.ndarray, subgraphs: Subgraphs, meter: Meter) -> np.ndarray:
+    def _rows_of(
+        self, images: np.ndarray, subgraphs: Subgraphs | EventSets, meter: Meter
+    ) -> np.ndarray:
         """A packing's images in the graph's numbers. Where it names no edges, any will do."""
         k = self.pattern.n_vertices
         if images.shape[1] > k:
@@ -100,15 +107,28 @@ class Occurrences:
         columns = [
             take(text, rows[:, place]).cast(pa.string()) for text in texts for place in places
         ]
+        events = rows[:, self.pattern.n_vertices :].T
+        columns += [take(values, event) for values in self.of_events.values() for event in events]
         self.rows += len(rows)
         return pa.RecordBatch.from_arrays([*columns, weights], schema=self.schema)
 
 
-def occurrence_schema(pattern: Pattern, with_names: bool) -> pa.Schema:
-    columns = [*pattern.names, *(f"{name}_name" for name in pattern.names if with_names)]
-    if len({*columns, "weight"}) <= len(columns):
+def _event_columns(events: Events) -> dict[str, pa.Array]:
+    """Each event's time, its row of the table, and what is carried along."""
+    cells = {name: as_written(take(its, events.places)) for name, its in events.cells.items()}
+    return {"time": cells["time"], "row": to_arrow(events.rows), **cells}
+
+
+def occurrence_schema(
+    pattern: Pattern, with_names: bool, of_events: dict[str, pa.Array]
+) -> pa.Schema:
+    texts = [*pattern.names, *(f"{name}_name" for name in pattern.names if with_names)]
+    columns = [(name, pa.string()) for name in texts]
+    for name, values in of_events.items():
+        columns += [(f"{name}_{place + 1}", values.type) for place in range(pattern.n_edges)]
+    if len({*dict(columns), "weight"}) <= len(columns):
         raise InputError(
-            "A pattern vertex has the name of another column of the occurrences: `weight`, or a "
-            "name that ends in `_name`. Rename it."
+            "A pattern vertex has the name of another column of the occurrences: `weight`, a "
+            "name that ends in `_name`, or one like `time_1`. Rename it."
         )
-    return pa.schema([*((column, pa.string()) for column in columns), ("weight", pa.float64())])
+    return pa.schema([*columns, ("weight", pa.float64())])

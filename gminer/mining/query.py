@@ -13,6 +13,7 @@ import pyarrow as pa
 from gminer.config.search import SupportOptions
 from gminer.errors import InputError
 from gminer.files import PathLike, expanded, refuse_to_overwrite
+from gminer.matching.event_sets import EventSets
 from gminer.matching.index import Index
 from gminer.matching.matcher import Matcher
 from gminer.matching.wildcards import Subgraphs
@@ -170,6 +171,8 @@ class Query:
 
     def _counts(self, matcher: Matcher, listed: int) -> tuple[int | None, int | None]:
         """Return the images and the embeddings, if wildcards make no more than τ of the listed."""
+        if matcher.pattern.timed:
+            return EventSets(self.index, matcher.pattern).totals(matcher) if listed else (0, 0)
         subgraphs = Subgraphs(self.index, matcher.pattern)
         if subgraphs.as_listed or listed == 0:
             images = maps = listed

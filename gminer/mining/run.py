@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from gminer.config.search import MineOptions, RunOptions
-from gminer.errors import OutOfTime, plain_interrupts
+from gminer.errors import InputError, OutOfTime, plain_interrupts
 from gminer.graph.model import Graph
 from gminer.measures.bounds import Goal
 from gminer.measures.registry import check, population
@@ -21,6 +21,8 @@ class Account:
     """`summary` says how far a run has come. Nothing else sets its `stopped`."""
 
     def __init__(self, graph: Graph, options: RunOptions, threshold: float = 0) -> None:
+        if graph.timed:
+            raise InputError("Only `support` takes --time so far.")
         if options.measure:
             check(graph, options)
         check_model(graph, options.null)

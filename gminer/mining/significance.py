@@ -103,8 +103,9 @@ def _images(context: Context, patterns: list[Pattern], listed: list[int | None])
     """Count what the measure has not: images past τ, and those of patterns with wildcards."""
     index, known = context.index, {}
     for pattern, images in zip(patterns, listed, strict=True):
-        is_specific = all(label in index.vertex_code for label in pattern.labels) and all(
-            label in index.edge_code for _, _, label in pattern.edges
+        is_specific = pattern.timed or (
+            all(label in index.vertex_code for label in pattern.labels)
+            and all(label in index.edge_code for _, _, label in pattern.edges)
         )
         if images is not None and is_specific:
             known[pattern] = images

@@ -27,6 +27,7 @@ def canonical(pattern: Pattern) -> tuple[Pattern, list[int]]:
 def pattern_id(form: Pattern) -> str:
     """Return the id of a canonical form. It starts with a letter, so no tool reads a number."""
     text = json.dumps([form.labels, form.edges, form.directed and bool(form.edges)])
+    text += "in time" * form.timed
     return "p" + base64.b32encode(hashlib.sha256(text.encode()).digest()[:10]).decode()[:11].lower()
 
 
@@ -107,7 +108,10 @@ def _coloured(pattern: Pattern) -> tuple[GraphBase, list[int]]:
     """BLISS knows vertex colours only, so edges that differ get a coloured vertex in the middle."""
     colours = list(_ranks(pattern.labels, 0))
     edge_labels = tuple([edge[2] for edge in pattern.edges])
-    if len(set(edge_labels)) <= 1:
+    if pattern.timed:  # an event's place in the order tells it from all others
+        pairs = _subdivided(pattern)
+        colours += range(len(colours), len(colours) + len(edge_labels))
+    elif len(set(edge_labels)) <= 1:
         pairs = [edge[:2] for edge in pattern.edges]
     else:
         pairs = _subdivided(pattern)

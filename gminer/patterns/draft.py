@@ -6,7 +6,7 @@ from typing import Any
 from igraph import GraphBase
 
 from gminer.errors import InputError
-from gminer.patterns.pattern import LETTERS, MAX_EDGES, MAX_VERTICES, Label, Pattern
+from gminer.patterns.pattern import LETTERS, MAX_EDGES, MAX_EVENTS, MAX_VERTICES, Label, Pattern
 
 
 class Draft:
@@ -16,6 +16,7 @@ class Draft:
         self.vertices: dict[str, Label] = {}
         self.edges: list[tuple[str, str, Label]] = []
         self.arrows: bool | None = None  # None: the edges are directed if the graph's are
+        self.timed: bool | None = None  # None: the edges are events if the graph's are
         self.options: dict[str, Any] = {}  # the graph and graph options that its file names
         self.source = ""  # the file and line, for messages
         self.file: Path | None = None
@@ -29,6 +30,7 @@ class Draft:
         draft.vertices = dict(zip(names, pattern.labels, strict=True))
         draft.edges = [(names[a], names[b], label) for a, b, label in pattern.edges]
         draft.arrows = pattern.directed if pattern.edges else None
+        draft.timed = pattern.timed or None
         return draft
 
     def add_vertex(self, name: str, label: Label = None) -> None:
@@ -60,8 +62,8 @@ class Draft:
         if on_edges and {label for _, _, label in self.edges} == {self.filler}:
             self.edges = [(a, b, None) for a, b, _ in self.edges]
 
-    def finish(self, directed: bool) -> Pattern:
-        """Return the pattern for a graph that is `directed` or not."""
+    def finish(self, directed: bool, timed: bool = False) -> Pattern:
+        """Return the pattern for a graph that is `directed` or not, and has events or not."""
         if not self.vertices:
             raise InputError('The pattern is empty. Give it edges, such as [["a", "b"]].')
         if self.arrows and not directed:
@@ -72,7 +74,9 @@ class Draft:
             raise InputError(
                 "The graph is directed, but the pattern is not. Write ->, or add --undirected."
             )
-        self._refuse_repeats(directed)
+        self._check_order(timed)
+        if not timed:
+            self._refuse_repeats(directed)
         names = list(self.vertices)
         if numbered := all(name.isdecimal() for name in names):
             names.sort(key=number_order)
@@ -84,11 +88,27 @@ class Draft:
                 f"The pattern is not connected: no edges lead from {names[0]!r} to {apart!r}. "
                 "Join its parts, or ask for each alone."
             )
-        pattern = Pattern(tuple(self.vertices[name] for name in names), edges, directed)
+        labels = tuple(self.vertices[name] for name in names)
+        pattern = Pattern(labels, edges, directed, timed=timed)
         if numbered:
             names = list(LETTERS[: len(names)])  # numbers would be taken for the graph's own ids
         pattern = pattern.moved(list(range(len(names))))
-        return pattern._replace(edges=tuple(dict.fromkeys(pattern.edges)), given_names=tuple(names))
+        edges = pattern.edges if timed else tuple(dict.fromkeys(pattern.edges))
+        return pattern._replace(edges=edges, given_names=tuple(names))
+
+    def _check_order(self, timed: bool) -> None:
+        if self.timed and not timed:
+            raise InputError(
+                "The pattern is of events in order, but the graph has no times. "
+                "Add --time and --within."
+            )
+        if timed and self.timed is False and len(self.edges) > 1:
+            raise InputError(
+                "With --time, edges happen in the order in which they are written, and these have "
+                "none. Write them one by one, as in a -> b, b -> a."
+            )
+        if timed and len(self.edges) > MAX_EVENTS:
+            raise InputError(f"The pattern is over the limit of {MAX_EVENTS} events.")
 
     def _refuse_repeats(self, directed: bool) -> None:
         """To merge them would measure another pattern than the one that was asked for.
@@ -100,7 +120,8 @@ class Draft:
             if (edge := ((a, b) if by_order else frozenset((a, b)), label)) in seen:
                 raise InputError(
                     f"The pattern has the edge {a} {'->' if directed else '--'} {b} twice, and "
-                    "graphs are read with repeated edges merged. Keep one, or label them apart."
+                    "graphs are read with repeated edges merged. Keep one, label them apart, or "
+                    "add --time."
                 )
             seen.add(edge)
 

@@ -17,6 +17,8 @@ _EDGE = re.compile(rf"(<?)(?:-\[\s*(-?{PLAIN}|{_TEXT}|\*)\s*\]-|--?)(>?)")
 
 def in_reading_order(pattern: Pattern) -> Pattern:
     """Renumber the vertices depth first from an end, so that the notation reads a, b, c, …"""
+    if pattern.timed:
+        return _in_order_of_events(pattern)
     degrees = pattern.degrees()
     neighbours: list[list[tuple[bool, int, int]]] = [[] for _ in degrees]
     entered = [False] * len(degrees)
@@ -31,6 +33,17 @@ def in_reading_order(pattern: Pattern) -> Pattern:
             place[vertex] = len(place)
             stack += [far for _, _, far in sorted(neighbours[vertex], reverse=True)]
     return pattern.moved([place[vertex] for vertex in range(len(degrees))])
+
+
+def _in_order_of_events(pattern: Pattern) -> Pattern:
+    """Number the vertices as they appear. An undirected event ends where the next ones go on."""
+    events = [edge[:2] for edge in pattern.edges]
+    appearing: list[int] = []
+    for at, ends in enumerate(events):
+        later = {end: [end in event for event in events[at:]] for end in ends}
+        appearing += ends if pattern.directed else sorted(ends, key=later.__getitem__)
+    order = list(dict.fromkeys([*appearing, 0]))
+    return pattern.moved([order.index(vertex) for vertex in range(pattern.n_vertices)])
 
 
 def is_bare_word(text: str) -> bool:
@@ -50,6 +63,7 @@ def from_text(text: str) -> Draft:
             draft.add_edge(*ends, _unquoted(arrow[2]))
             if arrow[1] and arrow[3]:
                 draft.add_edge(*ends[::-1], _unquoted(arrow[2]))
+                draft.timed = False
             if draft.arrows not in (None, bool(arrow[1] or arrow[3])):
                 raise InputError("The pattern mixes -- and ->. Use one kind, as the graph does.")
             draft.arrows = bool(arrow[1] or arrow[3])

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 MAX_VERTICES = 60  # the matcher keeps sets of pattern vertices in one machine word
 MAX_EDGES = 4000
+MAX_EVENTS = 32  # a float must hold a ceiling on the number of images
 
 PLAIN = r"[\w.+]+(?:-[\w.+]+)*"  # a name or label that needs no quotes
 is_plain = re.compile(PLAIN).fullmatch
@@ -23,12 +24,16 @@ Edge = tuple[int, int, Label]
 
 
 class Pattern(NamedTuple):
-    """Vertex i has `labels[i]`. An edge (a, b, label) runs from a to b if `directed`."""
+    """Vertex i has `labels[i]`. An edge (a, b, label) runs from a to b if `directed`.
+
+    If it is `timed`, its edges are events that happen in this order, and they may repeat.
+    """
 
     labels: tuple[Label, ...]
     edges: tuple[Edge, ...]
     directed: bool = False
     given_names: tuple[str, ...] = ()
+    timed: bool = False
 
     @property
     def n_vertices(self) -> int:
@@ -56,12 +61,16 @@ class Pattern(NamedTuple):
         left = list(self.edges)
         if not left:
             return names[0] + unseen.get(0, "")
-        chains = []
+        chains: list[str] = []
         while left:
             here = left[0][0]
+            if self.timed and not self.directed and chains and left[1:]:
+                here = left[0][1] if here in left[1][:2] else here  # the chain may go on
             chain = [names[here] + unseen.pop(here, "")]
             while onward := [
-                e for e in left if e[0] == here or (e[1] == here and not self.directed)
+                e
+                for e in (left[:1] if self.timed else left)
+                if e[0] == here or (e[1] == here and not self.directed)
             ]:
                 left.remove(onward[0])
                 a, b, label = onward[0]
@@ -83,7 +92,10 @@ class Pattern(NamedTuple):
         return degrees
 
     def moved(self, place: list[int]) -> "Pattern":
-        """Return the pattern in which vertex i has become `place[i]`, with its edges sorted."""
+        """Return the pattern in which vertex i has become `place[i]`, with its edges sorted.
+
+        Events keep their order.
+        """
         labels = list(self.labels)
         for old, label in enumerate(self.labels):
             labels[place[old]] = label
@@ -91,22 +103,35 @@ class Pattern(NamedTuple):
         for a, b, label in self.edges:
             a, b = place[a], place[b]
             edges.append((a, b, label) if a < b or self.directed else (b, a, label))
+        if self.timed:
+            return Pattern(tuple(labels), tuple(edges), self.directed, timed=True)
         try:
             edges.sort()
         except TypeError:  # a wildcard lies parallel to a labelled edge
             edges.sort(key=lambda edge: (edge[:2], label_order(edge[2])))
         return Pattern(tuple(labels), tuple(edges), self.directed)
 
+    def untimed(self) -> "Pattern":
+        """Return the edges that the events need, each once. A pattern without time is itself."""
+        if not self.timed:
+            return self
+        labelled = {(a, b) for a, b, label in self.edges if label is not None}
+        pairs = labelled if self.directed else labelled | {(b, a) for a, b in labelled}
+        edges = [edge for edge in self.edges if edge[2] is not None or edge[:2] not in pairs]
+        static = Pattern(self.labels, tuple(edges), self.directed).moved([*range(self.n_vertices)])
+        return static._replace(edges=tuple(dict.fromkeys(static.edges)))
+
     def to_igraph(self) -> "igraph.Graph":
-        """Return an igraph graph with the attributes `name` and `label`."""
+        """Return an igraph graph with the attributes `name` and `label`, and `order` for events."""
         import igraph
 
+        order = {"order": [*range(1, self.n_edges + 1)]} if self.timed else {}
         return igraph.Graph(
             self.n_vertices,
             [edge[:2] for edge in self.edges],
             directed=self.directed,
             vertex_attrs={"name": list(self.names), "label": list(self.labels)},
-            edge_attrs={"label": [edge[2] for edge in self.edges]},
+            edge_attrs={"label": [edge[2] for edge in self.edges], **order},
         )
 
     def to_networkx(self) -> "networkx.Graph":
@@ -116,8 +141,10 @@ class Pattern(NamedTuple):
         names = self.names
         for name, label in zip(names, self.labels, strict=True):
             graph.add_node(name, label=label)
-        for a, b, label in self.edges:
-            graph.add_edge(names[a], names[b], label=label)
+        for order, (a, b, label) in enumerate(self.edges, 1):
+            graph.add_edge(
+                names[a], names[b], label=label, **{"order": order} if self.timed else {}
+            )
         simple = networkx.DiGraph(graph) if self.directed else networkx.Graph(graph)
         return simple if simple.number_of_edges() == self.n_edges else graph
 

@@ -17,7 +17,7 @@ EXAMPLE = '{"vertices": {"a": "red", "b": null}, "edges": [["a", "b"]]}'
 
 RESULT_FIELDS = (
     *("id", "pattern", "name", "n_vertices", "n_edges", "measure"),
-    *("support", "upper", "exact", "images", "embeddings", "undecided"),
+    *("support", "upper", "exact", "images", "embeddings", "undecided", "timed", "large_images"),
     *("null_mean", "z_score", "p_value", "p_below", "q_value", "count_z_score"),
     *("count_null_mean", "count_null_deviation", "count_p_value", "count_p_below", "count_q_value"),
 )
@@ -26,16 +26,25 @@ SHAPE_KEYS = ("vertices", "nodes", "edges", "links")
 
 
 def as_json(source: Any) -> Any:
-    """Spell an igraph or NetworkX graph as JSON. Only the attribute `label` is a label."""
+    """Spell an igraph or NetworkX graph as JSON. Only the attribute `label` is a label.
+
+    NetworkX keeps its edges in no order, unless they have the attribute `order`.
+    """
+    facts: dict[str, bool] = {}
     if hasattr(source, "get_edgelist"):
         names = source.vs["name"] if "name" in source.vs.attributes() else range(source.vcount())
         vertices = [(names[v.index], v.attributes().get("label")) for v in source.vs]
         edges = [(names[e.source], names[e.target], e.attributes().get("label")) for e in source.es]
+        order = [edge.attributes().get("order") for edge in source.es]
     elif hasattr(source, "is_multigraph"):
         vertices, edges = list(source.nodes(data="label")), list(source.edges(data="label"))
+        order, facts = [place for *_, place in source.edges(data="order")], {"timed": False}
     else:
         return source
+    if edges and {*order} == {*range(1, len(edges) + 1)}:
+        edges, facts = [edges[order.index(place)] for place in sorted(order)], {}
     return {
+        **facts,
         "vertices": vertices,
         "edges": edges,
         "directed": source.is_directed(),
@@ -68,6 +77,8 @@ def _from_object(value: Any) -> Draft:
         draft.arrows = value["directed"]
         if not draft.arrows:
             del draft.options["directed"]
+    if isinstance(value.get("timed"), bool):
+        draft.timed = value["timed"]
     if isinstance(value.get("measure"), str):
         draft.measure = value["measure"]
     labels = draft.options.pop("labels") if _is_collection(value.get("labels")) else {}
@@ -97,16 +108,24 @@ def _reconcile(draft: Draft, text: str) -> None:
         for name, label in written.vertices.items():
             draft.add_vertex(name, label)
         draft.arrows = written.arrows
+        draft.timed = draft.timed if written.timed is None else written.timed
     elif written.vertices == draft.vertices and _same_edges(written, draft):
         draft.arrows = written.arrows or draft.arrows
+        if _listed_edges(written, written) != _listed_edges(draft, written):
+            if draft.timed:
+                raise InputError("`pattern` and `edges` differ in order. Keep one of the two.")
+            draft.timed = False
     else:
         raise InputError("`pattern` differs from `vertices` and `edges`. Keep one of the two.")
 
 
 def _same_edges(written: Draft, listed: Draft) -> bool:
+    return {*_listed_edges(written, written)} == {*_listed_edges(listed, written)}
+
+
+def _listed_edges(draft: Draft, written: Draft) -> list[Any]:
     order = tuple if written.arrows else frozenset
-    one, other = ({(order(edge[:2]), edge[2]) for edge in d.edges} for d in (written, listed))
-    return one == other
+    return [(order(edge[:2]), edge[2]) for edge in draft.edges]
 
 
 def _vertex(entry: Any) -> tuple[str, Label]:

@@ -45,7 +45,8 @@ def parents_among(patterns: Sequence[Pattern]) -> list[list[Parent]]:
         for edge, kept, *ends in removals(len(labels), tails, heads):
             if (len(kept), len(kinds) - 1) in sizes:
                 edges = tuple(zip(*ends, kinds[:edge] + kinds[edge + 1 :], strict=True))
-                smaller = Pattern(tuple([labels[v] for v in kept]), edges, pattern.directed)
+                rest = tuple([labels[v] for v in kept])
+                smaller = Pattern(rest, edges, pattern.directed, (), pattern.timed)
                 if parent := find(smaller):
                     found[parent.at] = Parent(parent.at, [kept[role] for role in parent.roles])
         return sorted(found.values())

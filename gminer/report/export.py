@@ -67,6 +67,8 @@ def _lg(table: pa.Table, directed: bool) -> Iterator[str]:
             )
         return " " + quoted(texts([label]), BLANKS)[0].as_py()
 
+    if "timed" in table.column_names:
+        raise InputError("A .lg file can't say that edges are in order. Export .jsonl or .graphml.")
     edge = "d" if directed else "e"
     for number, record in enumerate(records(table)):
         row = Row.of_record(record, directed, tested=False)
@@ -89,6 +91,8 @@ def _graphml(table: pa.Table, directed: bool) -> Iterator[str]:
     yield '<?xml version="1.0" encoding="UTF-8"?>\n'
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
     yield '<key id="edge_label" for="edge" attr.name="label" attr.type="string"/>\n'
+    if "timed" in keys:
+        yield '<key id="order" for="edge" attr.name="order" attr.type="long"/>\n'
     for name, kind in ("label", "string"), *keys.values():
         yield f'<key id={_attribute(name)} for="node" attr.name={_attribute(name)} '
         yield f'attr.type="{kind}"/>\n'
@@ -99,8 +103,9 @@ def _graphml(table: pa.Table, directed: bool) -> Iterator[str]:
         row = _data((name, record[column]) for column, (name, _) in keys.items())
         for vertex, label in zip(ids, pattern.labels, strict=True):
             yield f"<node id={vertex}>{_data([('label', label)])}{row}</node>\n"
-        for a, b, label in pattern.edges:
-            yield f"<edge source={ids[a]} target={ids[b]}>{_data([('edge_label', label)])}</edge>\n"
+        for order, (a, b, label) in enumerate(pattern.edges, 1):
+            data = _data([("edge_label", label), ("order", order if pattern.timed else None)])
+            yield f"<edge source={ids[a]} target={ids[b]}>{data}</edge>\n"
     yield "</graph>\n</graphml>\n"
 
 

@@ -3,7 +3,8 @@
 from collections import Counter
 
 from gminer.graph.facts import graph_facts
-from gminer.graph.model import Graph
+from gminer.graph.model import Events, Graph
+from gminer.graph.window import suggestion
 from gminer.text import counted, listed, printable
 
 SHOWN_LABELS = 6
@@ -28,12 +29,26 @@ def load_summary(graph: Graph) -> list[str]:
             f"These are {graph.n_parts:,} graphs.{classes} "
             "To count the graphs that hold a pattern, give --measure graphs."
         )
-    if graph.self_loops or graph.duplicates:
+    if graph.events is not None:
+        lines += _on_events(graph, graph.events)
+    elif graph.self_loops or graph.duplicates:
         lines.append(
             f"Merged {counted(graph.duplicates, 'repeated edge')} "
             f"and dropped {counted(graph.self_loops, 'self-loop')}."
         )
     return [printable(line) for line in (*lines, *graph.notes)]
+
+
+def _on_events(graph: Graph, events: Events) -> list[str]:
+    window = f"A pattern's lie within {events.window}." if events.window else suggestion(graph)
+    lines = [f"These edges have {counted(len(events.times), 'event')}. {window}"]
+    n_moments = 1 + int((events.times[1:] > events.times[:-1]).sum())
+    if 2 * n_moments <= len(events.times):
+        lines.append(
+            f"They have only {counted(n_moments, 'different time')}, and events at one time "
+            "never follow each other."
+        )
+    return lines + [f"Dropped {counted(graph.self_loops, 'self-loop')}."] * bool(graph.self_loops)
 
 
 def _describe(kind: str, counts: dict[str, int], plural: str = "") -> str:

@@ -17,6 +17,7 @@ KEPT = {
     "degrees": "each vertex's degree for each edge label and direction",
     "vertex-labels": "the structure, with the vertex labels shuffled",
     "edge-labels": "the structure, with the edge labels shuffled",
+    "times": "the edges and their numbers of events, with the times shuffled",
 }
 FIGURES = {"p": "p_value", "p below": "p_below", "q": "q_value"}
 WHY_FRACTIONS = (

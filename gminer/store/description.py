@@ -5,6 +5,7 @@ import json
 import math
 import os
 from collections.abc import Mapping
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +13,11 @@ import msgspec
 
 from gminer.config.graph import GraphOptions
 from gminer.config.model import Function, settings_of
-from gminer.config.search import RunOptions
+from gminer.config.search import RunOptions, null_or_default
 from gminer.graph.facts import graph_facts
 from gminer.graph.model import Graph
 from gminer.results import Summary
-from gminer.store.run import FORMAT
+from gminer.store.run import FORMAT, FORMAT_WITHOUT_TIME
 from gminer.tables.arrays import contents
 from gminer.version import __version__
 
@@ -33,6 +34,7 @@ class Description:
     def __init__(self, graph: Graph, options: RunOptions, threshold: float) -> None:
         self.threshold, self.settings = threshold, settings_of(type(options))
         self.checksum, self.facts = checksum(graph), _brief_facts(graph)
+        self.timed = graph.timed
         self.options = _stored(options, graph)
         self.has_function = any(
             isinstance(value, Function) for value in msgspec.structs.astuple(options)
@@ -50,7 +52,7 @@ class Description:
     def record(self, summary: Summary) -> dict[str, Any]:
         """The contents of `run.json`. Fields may be added, but never dropped or changed."""
         return {
-            "format": FORMAT,
+            "format": FORMAT if self.timed else FORMAT_WITHOUT_TIME,
             "tool": "gminer",
             "version": __version__,
             "options": self.options,
@@ -63,6 +65,7 @@ class Description:
             "patterns": summary.rows,
             "seconds": round(summary.seconds, 3),
             "levels": summary.levels,
+            "nearest": summary.nearest and summary.nearest.to_dict(),
         }
 
     def conflict(self, old: dict[str, Any]) -> str | None:
@@ -71,7 +74,7 @@ class Description:
             if old["format"] > FORMAT:
                 return "results of a newer gminer"
             if old["checksum"] != self.checksum:
-                return "results for another graph"
+                return "results for another graph" + ", or other times or window" * self.timed
             if ("size" in old["options"]) != ("size" in self.options):
                 return f"results of gminer {'motifs' if 'size' in old['options'] else 'mine'}"
             return self._other_option(old["options"]) or self._higher_limit(old)
@@ -115,6 +118,9 @@ def checksum(graph: Graph) -> str:
     for array in graph.vertex_codes, graph.sources, graph.targets, graph.edge_codes, graph.parts:
         if array is not None:
             digest.update(array.astype("<i4", copy=False).tobytes())
+    if (events := graph.events) is not None:
+        digest.update(str(Fraction(events.within) / events.unit).encode())
+        digest.update(events.edges.astype("<i4").tobytes() + events.times.astype("<i8").tobytes())
     return digest.hexdigest()
 
 
@@ -128,7 +134,7 @@ def _brief_facts(graph: Graph) -> dict[str, Any]:
 
 def _stored(options: RunOptions, graph: Graph) -> dict[str, Any]:
     """The options as JSON gives them back, with paths that hold in any working directory."""
-    stored = msgspec.structs.asdict(options)
+    stored = msgspec.structs.asdict(options) | {"null": null_or_default(options.null, graph.timed)}
     for name, setting in settings_of(type(options)).items():
         value = stored[name]
         is_path = setting.path == "always" or (setting.path != "never" and value in graph.inputs)

@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 
 from gminer.errors import GminerError, InputError, log
 from gminer.files import DERIVED, FOLDER_FILES, JOURNAL, PARTIAL, PATTERNS, RUN
-from gminer.results import SCHEMA, Reason, Row, Summary, to_table
+from gminer.results import Reason, Row, Summary, schema_of, to_table
 from gminer.store.description import Description
 from gminer.store.run import read_record
 
@@ -93,23 +93,23 @@ class Folder:
 
         waiting: list[Row] = []
         stop: BaseException | None = None
-        draft = self.path / f"{PARTIAL}{PATTERNS}"
+        draft, timed = self.path / f"{PARTIAL}{PATTERNS}", self.description.timed
         with self.writing(), ExitStack() as stack:
             stack.callback(draft.unlink, missing_ok=True)
             stack.callback(rows.close)
-            with draft.open("wb") as file, pq.ParquetWriter(file, SCHEMA) as writer:
+            with draft.open("wb") as file, pq.ParquetWriter(file, schema_of(timed)) as writer:
                 try:
                     for row in rows:
                         waiting.append(row)
                         if len(waiting) == ROWS_OF_A_GROUP:
-                            table = to_table(waiting)
+                            table = to_table(waiting, timed)
                             waiting = []
                             writer.write_table(table)
                         yield row
                 except (KeyboardInterrupt, GeneratorExit) as interruption:
                     stop = interruption
                     rows.close()
-                writer.write_table(to_table(waiting))
+                writer.write_table(to_table(waiting, timed))
             self.kept_earlier = not (summary.complete or self._is_progress(draft))
             if not self.kept_earlier:
                 self._publish(draft, summary)

@@ -17,7 +17,8 @@ from gminer.config.model import settings_of
 from gminer.errors import InputError
 from gminer.files import RUN, read_text
 
-FORMAT = 1
+# A reader of format 1 would take the rows of a run with --time for patterns without it.
+FORMAT, FORMAT_WITHOUT_TIME = 2, 1
 MAX_BYTES = 256 << 20
 
 
@@ -57,6 +58,10 @@ class RunFacts(msgspec.Struct):
     def is_census(self) -> bool:
         """Whether it is a run of `motifs`, which has no threshold and no levels."""
         return "size" in self.options
+
+    @property
+    def timed(self) -> bool:
+        return "events" in self.graph
 
     def graph_options(self) -> dict[str, Any]:
         """The options with which the graph was read, defaults aside."""

@@ -4,9 +4,12 @@ from gminer.errors import InputError
 from gminer.graph.model import Graph
 
 
-def check_model(graph: Graph, model: str) -> None:
+def check_model(graph: Graph, model: str | None) -> None:
     """Refuse a model under which every rewiring would be the graph itself."""
-    shuffled = {"vertex-labels": graph.vertex_labels, "edge-labels": graph.edge_labels}.get(model)
+    if model == "times" and not graph.timed:
+        raise InputError("--null times shuffles the times of events. Add --time and --within.")
+    labels = {"vertex-labels": graph.vertex_labels, "edge-labels": graph.edge_labels}
+    shuffled = labels.get(model or "")
     if shuffled is not None and len(shuffled) < 2:
         flags = "--edge-label" if model == "edge-labels" else "--labels or --vertex-label"
         raise InputError(

@@ -1,6 +1,6 @@
-"""The four null models. Each states what it moves as links, which one chain then rearranges.
+"""The null models. Each states what it moves as links, which one chain then rearranges.
 
-In a file of many graphs, nothing moves from one graph to another.
+In a file of many graphs, nothing moves from one graph to another. Events move with their edge.
 """
 
 import threading
@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from gminer.config.search import null_or_default
 from gminer.graph.model import Graph
 from gminer.matching.index import Index
 from gminer.mining.nulls.chain import Chain, classes
@@ -69,20 +70,45 @@ def edge_labels(graph: Graph, seed: int) -> Draw:
     return lambda number: _with_edges(graph, graph.sources, graph.targets, shuffled(number))
 
 
+def times(graph: Graph, seed: int) -> Draw:
+    """Every edge keeps its number of events, and the times go to the events at random."""
+    assert graph.events is not None
+    edges, order = graph.events.edges, _orders_of_events(graph, seed)
+    return lambda number: _with_events(graph, edges[order(number)])
+
+
+def labels_of_events(graph: Graph, seed: int) -> Draw:
+    """Each event keeps its ends and its time, and takes the label of another."""
+    assert graph.events is not None
+    edges, order = graph.events.edges, _orders_of_events(graph, seed)
+    pairs = classes(graph.sources, graph.targets)[edges].astype(np.int64)
+
+    def draw(number: int) -> Graph:
+        codes = graph.edge_codes[edges[order(number)]]
+        _, first, edge_of = np.unique(pairs << 32 | codes, return_index=True, return_inverse=True)
+        ends = graph.sources[edges[first]], graph.targets[edges[first]]
+        return _with_edges(_with_events(graph, edge_of), *ends, codes[first])
+
+    return draw
+
+
 MODELS = {
     "kinds": kinds,
     "degrees": degrees,
     "vertex-labels": vertex_labels,
     "edge-labels": edge_labels,
 }
+MODELS_OF_EVENTS = {**MODELS, "edge-labels": labels_of_events, "times": times}
 
 
-def rewiring(index: Index, model: str, seed: int, number: int) -> Graph:
+def rewiring(index: Index, model: str | None, seed: int, number: int) -> Graph:
     """Return one of a model's random graphs. All tasks on one index share its preparation."""
+    model = null_or_default(model, index.graph.timed)
+    models = MODELS_OF_EVENTS if index.graph.timed else MODELS
     with _preparing:
         prepared = _prepared.get(index)
         if prepared is None or prepared[:2] != (model, seed):
-            prepared = _prepared[index] = model, seed, MODELS[model](index.graph, seed)
+            prepared = _prepared[index] = model, seed, models[model](index.graph, seed)
     return prepared[2](number)
 
 
@@ -97,6 +123,24 @@ def _shuffling(
     first_label = np.int32(len(owners))
     chain = Chain(np.column_stack((owners, first_label + codes)), parts, False, 0, True, seed)
     return lambda number: chain.draw(number)[:, 1] - first_label
+
+
+def _orders_of_events(graph: Graph, seed: int) -> Callable[[int], np.ndarray]:
+    """A rewiring's number → for each event, another of the same graph, each once."""
+    assert graph.events is not None
+    parts = _parts(graph)[graph.sources[graph.events.edges]]
+    places = np.argsort(np.argsort(parts, stable=True))
+
+    def order(number: int) -> np.ndarray:
+        shuffled = np.random.default_rng([seed, number]).permutation(len(parts))
+        return shuffled[np.argsort(parts[shuffled], stable=True)][places]
+
+    return order
+
+
+def _with_events(graph: Graph, edges: np.ndarray) -> Graph:
+    assert graph.events is not None
+    return replace(graph, events=replace(graph.events, edges=edges.astype(np.int32)))
 
 
 def _parts(graph: Graph) -> np.ndarray:
@@ -115,4 +159,6 @@ def _with_edges(graph: Graph, sources: np.ndarray, targets: np.ndarray, codes: n
     if not graph.directed:
         sources, targets = np.minimum(sources, targets), np.maximum(sources, targets)
     order = np.lexsort((codes, sources.astype(np.int64) * graph.n_vertices + targets))
+    if graph.events is not None:
+        graph = _with_events(graph, np.argsort(order)[graph.events.edges])
     return replace(graph, sources=sources[order], targets=targets[order], edge_codes=codes[order])
