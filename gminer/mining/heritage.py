@@ -26,13 +26,13 @@ class Shelf(dict[int, T], Generic[T]):
     """Values by serial number, within a budget of memory."""
 
     def __init__(self, room: int) -> None:
-        self.room = room
-        self.spare: deque[int] = deque()  # those that make way, should room be short
+        self.room, self._half = room, room // 2
+        self.spare: deque[int] = deque()  # those that make way, once half the room is taken
         self._held: dict[int, tuple[Size, int]] = {}
 
     def put(self, size: Size, serial: int, value: T, n_bytes: int) -> None:
         n_bytes += BYTES_OF_AN_ENTRY
-        while n_bytes > self.room and self.spare:
+        while n_bytes > self.room - self._half and self.spare:
             self.drop(self.spare.popleft())
         if n_bytes <= self.room:
             self[serial], self._held[serial] = value, (size, n_bytes)
