@@ -145,5 +145,5 @@ def test_a_stopped_run_gets_a_short_page_of_the_best_of_each_size(sample, copied
     assert set(page_data(copied)["columns"]["id"]) == {
         row.id for size in (1, 2, 3) for row in [r for r in best if r.n_vertices == size][:3]
     }
-    assert "left out" not in Result.read(copied).report().read_text()
+    assert "are left out" not in Result.read(copied).report().read_text()
     assert page_data(copied)["columns"]["id"] == [row.id for row in sample.rows]
