@@ -3,11 +3,14 @@
 import argparse
 from pathlib import Path
 
-from benchmarks import features, mni, motifs, nu, start
+from benchmarks import cheap, features, mni, motifs, nu, start
 
 SUITES = {
     "start": start.start_up,
     "mni": mni.against_peers,
+    "molecules": cheap.molecules,
+    "top": cheap.top,
+    "earlier": cheap.against_an_earlier_version,
     "nu": nu.against_the_baseline,
     "wide": nu.wide,
     "large": nu.large,

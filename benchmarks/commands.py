@@ -53,6 +53,12 @@ def race(commands, repeats, folder=None):
     return [statistics.median_low(timings) for timings in zip(*rounds, strict=True)]
 
 
+def peers_of(arguments, *names):
+    """Those of the named peers that are given, with their commands."""
+    given = dict(peer.split("=", 1) for peer in arguments.peer)
+    return {name: given[name] for name in names if name in given}
+
+
 def check(condition, complaint):
     if not condition:
         sys.exit(f"Wrong answer: {complaint}")

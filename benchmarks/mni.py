@@ -21,7 +21,9 @@ def against_peers(arguments):
     """A peer with no {max_vertices} in its command runs only where there is no limit."""
     if not arguments.data:
         return
-    peers = dict(peer.split("=", 1) for peer in arguments.peer)
+    peers = dict(
+        peer.split("=", 1) for peer in arguments.peer if "{graph}" in peer and "{minsup}" in peer
+    )
     table("graph, threshold, limit", "patterns", "decide", "exact", *peers)
     gains = {name: [] for name in peers}
     for name, minsup, size, patterns in RACES:
