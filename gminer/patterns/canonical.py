@@ -3,12 +3,14 @@
 import base64
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from igraph import GraphBase
 
 from gminer.patterns.pattern import Label, Pattern, label_order
+
+_as_json = json.JSONEncoder(check_circular=False).encode
 
 
 def canonical(pattern: Pattern) -> tuple[Pattern, list[int]]:
@@ -26,12 +28,12 @@ def canonical(pattern: Pattern) -> tuple[Pattern, list[int]]:
 
 def pattern_id(form: Pattern) -> str:
     """Return the id of a canonical form. It starts with a letter, so no tool reads a number."""
-    text = json.dumps([form.labels, form.edges, form.directed and bool(form.edges)])
+    text = _as_json([form.labels, form.edges, form.directed and bool(form.edges)])
     text += "in time" * form.timed
     return "p" + base64.b32encode(hashlib.sha256(text.encode()).digest()[:10]).decode()[:11].lower()
 
 
-@lru_cache(maxsize=1 << 12)  # the matcher and the candidate generator both ask
+@lru_cache(maxsize=1 << 12)
 def symmetries(pattern: Pattern, fixed: tuple[int, ...]) -> list[list[int]]:
     """Return generators of the automorphisms that leave the vertices `fixed` in place."""
     graph, colours = _coloured(pattern)
@@ -100,14 +102,16 @@ def generated(generators: list[list[int]], size: int, most: int) -> list[list[in
 
 
 def _subdivided(pattern: Pattern) -> list[tuple[int, int]]:
-    middles = enumerate(pattern.edges, len(pattern.labels))
-    return [half for middle, (a, b, _) in middles for half in ((a, middle), (middle, b))]
+    halves: list[tuple[int, int]] = []
+    for middle, (a, b, _) in enumerate(pattern.edges, len(pattern.labels)):
+        halves += (a, middle), (middle, b)
+    return halves
 
 
 def _coloured(pattern: Pattern) -> tuple[GraphBase, list[int]]:
     """BLISS knows vertex colours only, so edges that differ get a coloured vertex in the middle."""
-    colours = list(_ranks(pattern.labels, 0))
-    edge_labels = tuple([edge[2] for edge in pattern.edges])
+    colours = _ranks(pattern.labels, 0)
+    edge_labels = [edge[2] for edge in pattern.edges]
     if pattern.timed:  # an event's place in the order tells it from all others
         pairs = _subdivided(pattern)
         colours += range(len(colours), len(colours) + len(edge_labels))
@@ -116,12 +120,16 @@ def _coloured(pattern: Pattern) -> tuple[GraphBase, list[int]]:
     else:
         pairs = _subdivided(pattern)
         colours += _ranks(edge_labels, len(colours))
-    # GraphBase is made ten times as fast as Graph, and the generator makes one for each try.
+    # GraphBase is made ten times as fast as Graph, and each row needs one.
     return GraphBase(len(colours), pairs, pattern.directed), colours
 
 
-@lru_cache(maxsize=1 << 14)
-def _ranks(labels: tuple[Label, ...], first: int) -> tuple[int, ...]:
+def _ranks(labels: Sequence[Label], first: int) -> list[int]:
     """Colours come from the pattern's own label text, so forms hold across graphs."""
-    ordered = sorted(set(labels), key=label_order)
-    return tuple([first + ordered.index(label) for label in labels])
+    return list(map(_rank_of(frozenset(labels), first), labels))
+
+
+@lru_cache(maxsize=1 << 14)
+def _rank_of(labels: frozenset[Label], first: int) -> Callable[[Label], int]:
+    ordered = sorted(labels, key=label_order)
+    return {label: rank for rank, label in enumerate(ordered, first)}.__getitem__

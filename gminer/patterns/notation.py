@@ -19,20 +19,21 @@ def in_reading_order(pattern: Pattern) -> Pattern:
     """Renumber the vertices depth first from an end, so that the notation reads a, b, c, …"""
     if pattern.timed:
         return _in_order_of_events(pattern)
-    degrees = pattern.degrees()
-    neighbours: list[list[tuple[bool, int, int]]] = [[] for _ in degrees]
-    entered = [False] * len(degrees)
+    degrees, directed = pattern.degrees(), pattern.directed
+    # A step is an int that sorts fast: along an arc first, then to a high degree, then a low vertex.
+    steps = [(degree << 6) - vertex for vertex, degree in enumerate(degrees)]
+    onward: list[list[int]] = [[] for _ in degrees]
+    ends, back = degrees.copy(), directed << 20
     for a, b, _ in pattern.edges:
-        neighbours[a].append((False, -degrees[b], b))
-        neighbours[b].append((pattern.directed, -degrees[a], a))
-        entered[b] = pattern.directed
-    stack = [min(range(len(degrees)), key=lambda vertex: (entered[vertex], degrees[vertex]))]
-    place: dict[int, int] = {}
+        onward[a].append(steps[b])
+        onward[b].append(steps[a] - back)
+        ends[b] |= back
+    stack, place, placed = [-ends.index(min(ends))], [-1] * len(degrees), 0
     while stack:
-        if (vertex := stack.pop()) not in place:
-            place[vertex] = len(place)
-            stack += [far for _, _, far in sorted(neighbours[vertex], reverse=True)]
-    return pattern.moved([place[vertex] for vertex in range(len(degrees))])
+        if place[vertex := -stack.pop() & 63] < 0:
+            place[vertex], placed = placed, placed + 1
+            stack += sorted(onward[vertex])
+    return pattern.moved(place)
 
 
 def _in_order_of_events(pattern: Pattern) -> Pattern:

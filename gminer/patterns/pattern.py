@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 from string import ascii_lowercase
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -54,32 +55,23 @@ class Pattern(NamedTuple):
 
     def __str__(self) -> str:
         """The notation: chains of edges. A vertex shows its label where it first appears."""
-        names = [_quoted(name) for name in self.names]
-        unseen = {
-            at: f":{_quoted(label)}" for at, label in enumerate(self.labels) if label is not None
-        }
-        left = list(self.edges)
-        if not left:
-            return names[0] + unseen.get(0, "")
-        chains: list[str] = []
+        names, (labels, edges, directed, _, timed) = self.names, self
+        shown = list(map(_labelled, names, labels))
+        parts, left, here = [], list(edges), -1
         while left:
-            here = left[0][0]
-            if self.timed and not self.directed and chains and left[1:]:
-                here = left[0][1] if here in left[1][:2] else here  # the chain may go on
-            chain = [names[here] + unseen.pop(here, "")]
-            while onward := [
-                e
-                for e in (left[:1] if self.timed else left)
-                if e[0] == here or (e[1] == here and not self.directed)
-            ]:
-                left.remove(onward[0])
-                a, b, label = onward[0]
-                here = b if a == here else a
-                shaft = "-" if label is None else f"-[{_quoted(label)}]-"
-                chain.append(shaft + (">" if self.directed else "-" if label is None else ""))
-                chain.append(names[here] + unseen.pop(here, ""))
-            chains.append(" ".join(chain))
-        return ", ".join(chains)
+            for edge in left[:1] if timed else left:
+                if edge[0] == here or (edge[1] == here and not directed):
+                    left.remove(edge)
+                    here = edge[0] + edge[1] - here
+                    parts.append(_arrow(edge[2], directed) + shown[here])
+                    break
+            else:
+                here = left[0][0]
+                if timed and not directed and parts and left[1:]:
+                    here = left[0][1] if here in left[1][:2] else here  # the chain may go on
+                parts.append(", " + shown[here])
+            shown[here] = _quoted(names[here])
+        return "".join(parts)[2:] or shown[0]
 
     def _repr_svg_(self) -> str:
         return as_svg(self)
@@ -99,10 +91,13 @@ class Pattern(NamedTuple):
         labels = list(self.labels)
         for old, label in enumerate(self.labels):
             labels[place[old]] = label
-        edges = []
-        for a, b, label in self.edges:
-            a, b = place[a], place[b]
-            edges.append((a, b, label) if a < b or self.directed else (b, a, label))
+        directed = self.directed
+        edges = [
+            (tail, head, label)
+            if (tail := place[a]) < (head := place[b]) or directed
+            else (head, tail, label)
+            for a, b, label in self.edges
+        ]
         if self.timed:
             return Pattern(tuple(labels), tuple(edges), self.directed, timed=True)
         try:
@@ -152,6 +147,18 @@ class Pattern(NamedTuple):
 LETTERS = tuple(first + last for first in ("", "a", "b") for last in ascii_lowercase)
 
 
+@lru_cache(maxsize=1 << 14)
+def _labelled(name: str, label: Label) -> str:
+    return _quoted(name) + ("" if label is None else f":{_quoted(label)}")
+
+
+@lru_cache(maxsize=1 << 14)
+def _arrow(label: Label, directed: bool) -> str:
+    shaft = "-" if label is None else f"-[{_quoted(label)}]-"
+    return f" {shaft}{'>' if directed else '-' if label is None else ''} "
+
+
+@lru_cache(maxsize=1 << 14)
 def _quoted(text: str) -> str:
     if is_plain(text):
         return text
