@@ -20,7 +20,7 @@ def in_reading_order(pattern: Pattern) -> Pattern:
     if pattern.timed:
         return _in_order_of_events(pattern)
     degrees, directed = pattern.degrees(), pattern.directed
-    # A step is an int that sorts fast: along an arc first, then to a high degree, then a low vertex.
+    # A step is an int, which sorts fast: along an arc first, to a high degree, to a low vertex.
     steps = [(degree << 6) - vertex for vertex, degree in enumerate(degrees)]
     onward: list[list[int]] = [[] for _ in degrees]
     ends, back = degrees.copy(), directed << 20
