@@ -18,6 +18,7 @@ from gminer.graph.model import Graph
 from gminer.patterns.files import read_patterns
 from gminer.report.digits import number
 from gminer.report.overview import why_incomplete
+from gminer.report.terms import graphs_needed, n_graphs
 from gminer.results import Row, Summary, records, tested_columns, to_table
 from gminer.store.description import checksum
 from gminer.store.reading import read_folder
@@ -109,19 +110,23 @@ class Result:
         if self._facts.is_census:
             size = self._facts.options["size"]
             return f"{counted(len(self), 'class', 'classes')} of {size} vertices."
+        if self._facts.options.get("measure") == "graphs":
+            return (
+                f"{counted(len(self), 'pattern')} in at least {graphs_needed(self._facts)} graphs."
+            )
         return f"{counted(len(self), 'pattern')} at a threshold of {number(self.threshold)}."
 
     def _repr_html_(self) -> str:
-        from gminer.report.gallery import by_merit
+        from gminer.report.gallery import cross_section
         from gminer.report.notebook import gallery
 
-        best = by_merit(self._table, self._facts)[:ROWS_IN_A_NOTEBOOK]
-        rows = sorted(self._take(to_arrow(best)), key=lambda row: row.n_vertices)
+        best = cross_section(self._table, self._facts, ROWS_IN_A_NOTEBOOK)
+        rows = sorted(self._take(to_arrow(best)), key=lambda row: (row.n_vertices, row.n_edges))
         heading = self.heading
         if len(rows) < len(self):
-            which = "first" if self._facts.is_census else "best of each size"
+            which = "first" if self._facts.is_census else "best of their sizes"
             heading += f" Here are {len(rows)}, the {which}; report() shows more."
-        return gallery(rows, heading, self.warning)
+        return gallery(rows, heading, self.warning, n_graphs=n_graphs(self._facts))
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         return self._table.__arrow_c_stream__(requested_schema)

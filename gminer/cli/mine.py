@@ -38,15 +38,16 @@ def mine(graph: str | None, config: str | None, **options: Any) -> None:
 
     from gminer.api.mine import iter_mine
     from gminer.measures.registry import population
+    from gminer.report.highlights import Highlights
     from gminer.report.loading import load_summary
     from gminer.report.progress import Terminal, mining_status
-    from gminer.report.terminal import TopPatterns, threshold_lines
+    from gminer.report.terminal import threshold_lines
     from gminer.results import Reason
 
     mining = iter_mine(graph, config=config, **options)
     is_saved = mining.options.out is not None
     terminal = Terminal(outlives_reader=is_saved)
-    top = TopPatterns(bool(mining.options.top), is_saved, asdict(mining.options))
+    top = Highlights(bool(mining.options.top), is_saved, asdict(mining.options))
     terminal.say(*load_summary(mining.graph))
     if not mining.options.top:
         of_what = population(mining.graph, mining.options)
@@ -67,6 +68,7 @@ def mine(graph: str | None, config: str | None, **options: Any) -> None:
 
 
 def _sum_up(mining: "Mining", terminal: "Terminal", last_level: list[str]) -> None:
+    from gminer.report.rare_labels import rare_label_lines
     from gminer.report.terminal import WHY_FRACTIONS, closing_lines, level_table
 
     summary, options = mining.summary, mining.options
@@ -78,4 +80,5 @@ def _sum_up(mining: "Mining", terminal: "Terminal", last_level: list[str]) -> No
         terminal.say(f"The results are in {options.out}.")
     size = max(summary.complete_to + 1, options.fewest_vertices)
     further = shlex.join(["gminer", *sys.argv[1:], "--max-vertices", str(size)])
+    terminal.say(*rare_label_lines(mining.graph, options, summary.threshold))
     terminal.say(*closing_lines(summary, further))

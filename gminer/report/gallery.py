@@ -95,7 +95,14 @@ class Gallery:
             "vertices": [[printable(text) for text in dict.fromkeys(v)] for v in vertices],
             "labels": list(labels),
             "shownLabels": [None if label is None else shown(label) for label in labels],
-            "vertexLabels": [[labels[label], colour] for label, colour in artist.colours.items()],
+            "vertexLabels": [
+                [
+                    labels[label],
+                    artist.colours[label],
+                    " ".join(its.lines) if its.is_cut else shown(label),
+                ]
+                for label, its in artist.vertex_captions.items()
+            ],
             "edgeLabels": [labels[label] for label in artist.edge_captions],
         }
 
@@ -104,10 +111,26 @@ def by_merit(table: pa.Table, run: RunFacts) -> np.ndarray:
     """The rows' places: the best of each size, then the second best of each, and so on."""
     if run.is_census or not table.num_rows:  # a census has the most telling first
         return np.arange(table.num_rows)
-    sizes, supports = (to_numpy(table[name].combine_chunks()) for name in ("n_vertices", "support"))
-    order = np.lexsort((-supports, sizes))
+    return _in_turn(table, _column(table, "n_vertices"))
+
+
+def cross_section(table: pa.Table, run: RunFacts, most: int) -> np.ndarray:
+    """The places of a few rows that span all numbers of vertices and edges, and so show cycles."""
+    if run.is_census or not table.num_rows:
+        return by_merit(table, run)[:most]
+    sizes = _column(table, "n_vertices").astype(np.int64) << 32 | _column(table, "n_edges")
+    span = max(len(np.unique(sizes)), min(most, table.num_rows))
+    return _in_turn(table, sizes)[np.linspace(0, span - 1, min(most, span)).round().astype(int)]
+
+
+def _in_turn(table: pa.Table, sizes: np.ndarray) -> np.ndarray:
+    order = np.lexsort((-_column(table, "support"), sizes))
     ranks = np.arange(len(order)) - np.searchsorted(sizes[order], sizes[order])
     return order[np.argsort(ranks, kind="stable")]
+
+
+def _column(table: pa.Table, name: str) -> np.ndarray:
+    return to_numpy(table[name].combine_chunks())
 
 
 def _numbering() -> dict[Any, int]:

@@ -4,20 +4,21 @@ from collections.abc import Sequence
 
 from gminer.graph.model import Graph
 from gminer.patterns.pattern import Pattern
-from gminer.report.digits import support_text
 from gminer.report.drawing.captions import escaped
-from gminer.report.drawing.svg import Artist, to_svg
+from gminer.report.drawing.svg import LINES_OF_A_FILE, Artist, to_svg
 from gminer.report.gallery import LINES_OF_A_LABEL
 from gminer.report.loading import load_summary
-from gminer.report.terminal import measure_name
+from gminer.report.terms import support_phrase
 from gminer.results import Row
 from gminer.text import counted
 
 # A card has its own colours, as the drawings' ink would be lost in a dark theme.
 CARD = (
-    "display:inline-block;vertical-align:top;margin:4px;padding:8px;border:1px solid #d5dae0;"
-    "border-radius:6px;background:#fff;color:#17202b;font-size:12px;text-align:center"
+    "display:flex;flex-direction:column;gap:6px;margin:4px;padding:8px;border:1px solid #d5dae0;"
+    "border-radius:6px;background:#fff;color:#17202b;font-size:12px;text-align:center;"
+    "overflow-x:auto"
 )
+IN_A_CARD = "margin:auto;flex:none;max-width:none"  # a notebook would shrink it, labels and all
 
 
 def to_html(shown: Row | Graph) -> str:
@@ -25,23 +26,30 @@ def to_html(shown: Row | Graph) -> str:
 
 
 def on_paper(pattern: Pattern) -> str:
-    return to_svg(pattern).replace("<svg ", '<svg style="background:#fff" ', 1)
+    return _styled(to_svg(pattern), "background:#fff")
 
 
-def gallery(rows: Sequence[Row], *heading: str) -> str:
-    artist = Artist([row.pattern for row in rows], LINES_OF_A_LABEL)
+def gallery(rows: Sequence[Row], *heading: str, n_graphs: int | None = None) -> str:
+    artist = Artist(
+        [row.pattern for row in rows], LINES_OF_A_LABEL if rows[1:] else LINES_OF_A_FILE
+    )
     cards = [
         f'<div style="{CARD}" title="{escaped(str(row.pattern))}">'
-        f"{''.join(artist.pieces(row.pattern))}{_lines(_caption(row))}</div>"
+        f"{_styled(''.join(artist.pieces(row.pattern)), IN_A_CARD)}"
+        f"{_lines(_caption(row, n_graphs))}</div>"
         for row in rows
     ]
-    return f"{_lines(heading)}<div>{''.join(cards)}</div>"
+    return f"{_lines(heading)}<div style='display:flex;flex-wrap:wrap'>{''.join(cards)}</div>"
 
 
-def _caption(row: Row) -> list[str]:
+def _styled(svg: str, style: str) -> str:
+    return svg.replace("<svg ", f'<svg style="{style}" ', 1)
+
+
+def _caption(row: Row, n_graphs: int | None) -> list[str]:
     return [
         row.name or "",
-        f"{measure_name([row])} {support_text(row)}".strip(),
+        support_phrase(row, n_graphs) + ", undecided" * row.undecided,
         "" if row.images is None else counted(row.images, "image"),
         "" if row.q_value is None else f"q = {row.q_value:.2g}",
         "" if row.count_q_value is None else f"q of the count = {row.count_q_value:.2g}",

@@ -1,6 +1,5 @@
 """What the top of the report says about a run."""
 
-import math
 import shlex
 from collections import Counter
 from typing import TYPE_CHECKING, Any
@@ -12,7 +11,7 @@ from gminer.report.digits import number
 from gminer.report.flags import flags_of, without_folders
 from gminer.report.progress import duration
 from gminer.report.terminal import NAMES, REASONS, Fact, census_stop
-from gminer.report.terms import n_graphs, support_phrase, terms
+from gminer.report.terms import graphs_needed, n_graphs, support_phrase, terms
 from gminer.results import FROM_OUTSIDE, Reason, Row
 from gminer.store.run import RunFacts
 from gminer.text import counted
@@ -67,7 +66,7 @@ def overview(gallery: "Gallery", without_examples: int, in_haste: bool) -> dict[
         "terms": terms(facts, bool(gallery.scores), lacks_counts),
         "incomplete": incomplete,
         "tiles": _tiles(facts, total, measure),
-        "options": flags_of(options, model, UNSHOWN),
+        "options": flags_of(options, model, [*UNSHOWN, *["null"] * (not gallery.scores)]),
         "command": _support_flags(options, str(source) if has_file else ""),
         "levels": _levels(gallery),
         "total": total,
@@ -95,19 +94,15 @@ def why_incomplete(facts: RunFacts) -> str:
     return f"{reason} Patterns of up to {size} were all found; larger ones may be missing."
 
 
-def _threshold_tile(facts: RunFacts) -> Fact:
-    if (measure := str(facts.options.get("measure", "nu"))) != "graphs":
-        return number(facts.threshold), f"threshold of {NAMES.get(measure, measure)}"
-    whole = f" of {parts:,}" if (parts := n_graphs(facts)) else ""
-    return f"{math.ceil(facts.threshold):,}{whole}", "graphs must hold a pattern"
-
-
 def _tiles(facts: RunFacts, total: int, measure: str) -> list[Fact]:
     if facts.is_census:
         classes = "class" if total == 1 else "classes"
         tiles = [(f"{total:,}", f"{classes} of {facts.options['size']} vertices")]
     else:
-        tiles = [(f"{total:,}", "pattern" if total == 1 else "patterns"), _threshold_tile(facts)]
+        threshold = number(facts.threshold), f"threshold of {NAMES.get(measure, measure)}"
+        if measure == "graphs":
+            threshold = graphs_needed(facts), "graphs must hold a pattern"
+        tiles = [(f"{total:,}", "pattern" if total == 1 else "patterns"), threshold]
     if (parts := n_graphs(facts) or 1) > 1 and (measure != "graphs" or facts.is_census):
         tiles.append((f"{parts:,}", "graphs"))
     if isinstance(facts.graph.get("vertices"), int) and isinstance(facts.graph.get("edges"), int):

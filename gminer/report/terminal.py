@@ -1,4 +1,4 @@
-"""Results as people read them: top patterns, the thesis's table, and what is missing."""
+"""Results as people read them: tables of patterns, the thesis's table, and what is missing."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
@@ -10,7 +10,6 @@ from gminer.results import Row, Summary
 from gminer.store.description import null_model
 from gminer.text import counted, printable
 
-TOP = 10
 NAMES = {"nu": "ν*", "mni": "MNI", "mis": "MIS", "msc": "MSC", "mcp": "MCP", "theta": "ϑ"}
 KEPT = {
     "kinds": "each vertex's number of pairs of each kind, and the sides of a bipartite graph",
@@ -26,37 +25,6 @@ WHY_FRACTIONS = (
 )
 
 Fact = tuple[str, str]  # a heading and its text
-
-
-class TopPatterns:
-    """Keeps the best few rows of the level that is being mined or, if `ranked`, all rows."""
-
-    def __init__(self, ranked: bool, is_saved: bool, options: Mapping[str, Any]) -> None:
-        self.ranked, self.is_saved, self.options = ranked, is_saved, options
-        self.rows: list[Row] = []
-        self.count = 0
-
-    def add(self, row: Row) -> list[str]:
-        """Return the lines of the level before, if this row starts a new one."""
-        is_next_level = self.rows and row.n_vertices != self.rows[0].n_vertices
-        lines = self.flush() if is_next_level and not self.ranked else []
-        self.count += 1
-        self.rows.append(row)
-        if not self.ranked:
-            self.rows = sorted(self.rows, key=_merit, reverse=True)[:TOP]
-        return lines
-
-    def flush(self) -> list[str]:
-        if not self.rows:
-            return []
-        title = counted(self.count, "pattern")
-        if not self.ranked:
-            title += f" of {_vertices(self.rows[0].n_vertices)}"
-        if self.count > len(self.rows):
-            title += f", the top {TOP}" + " (--json or --out DIR gives all)" * (not self.is_saved)
-        lines = ["", title, *pattern_table(self.rows, self.options)]
-        self.rows, self.count = [], 0
-        return lines
 
 
 def pattern_table(rows: list[Row], options: Mapping[str, Any]) -> list[str]:
@@ -86,10 +54,6 @@ def measure_name(rows: Sequence[Row]) -> str:
 
 def null_line(null: str) -> str:
     return printable(f"Against --null {null}, which keeps {KEPT.get(null, 'something else')}.")
-
-
-def _merit(row: Row) -> tuple[float, ...]:
-    return -(row.p_value or 1), z_score(row, "") or 0, row.support or 0
 
 
 def _test_columns(rows: list[Row], prefix: str) -> dict[str, list[str]]:

@@ -1,6 +1,8 @@
 """What the numbers of a run mean, in a line each."""
 
-from gminer.report.digits import support_text
+import math
+
+from gminer.report.digits import no_count_text, support_text
 from gminer.report.terminal import NAMES, WHY_FRACTIONS, Fact, null_line
 from gminer.results import Row
 from gminer.store.description import null_model
@@ -34,7 +36,7 @@ IMAGE = (
 INDUCED = "A copy counts only if the graph has no further edge among its vertices."
 TESTS = {
     "z": "How many standard deviations a value lies above its mean in the random graphs, which is "
-    "the null mean. It is none where they don't vary.",
+    "the null mean. Where they don't vary it is none, or ∞ for a value that differs.",
     "p": "The chance that a random graph gives at least as much, and p below that it gives at most "
     "as much. It is never less than 1 in {:,}.",
     "q": "p, allowing for how many patterns were tested and how they were chosen. Of those with "
@@ -56,7 +58,11 @@ def terms(facts: RunFacts, is_tested: bool, lacks_counts: bool) -> list[Fact]:
     found.append(("Image", IMAGE))
     if options.get("induced"):
         found.append(("Induced", INDUCED))
-    if lacks_counts and isinstance(tau := options.get("tau"), int):
+    if (
+        lacks_counts
+        and "τ" in no_count_text(options)
+        and isinstance(tau := options.get("tau"), int)
+    ):
         found.append(("τ", f"Listing stops at {tau:,} images. mine --count counts them all."))
     if is_tested:
         graphs = 1 + int(options.get("significance") or 0)
@@ -67,6 +73,12 @@ def terms(facts: RunFacts, is_tested: bool, lacks_counts: bool) -> list[Fact]:
 
 def n_graphs(facts: RunFacts) -> int | None:
     return parts if isinstance(parts := facts.graph.get("parts"), int) else None
+
+
+def graphs_needed(facts: RunFacts) -> str:
+    """The threshold of --measure graphs, such as "43 of 422"."""
+    whole = f" of {parts:,}" if (parts := n_graphs(facts)) else ""
+    return f"{math.ceil(facts.threshold):,}{whole}"
 
 
 def support_phrase(row: Row, n_graphs: int | None = None) -> str:

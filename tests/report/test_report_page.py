@@ -9,6 +9,7 @@ from typing import get_args
 import pytest
 from sample_runs import NASTY, edit_run, mined, page_data, page_examples, random_graph
 
+import gminer
 from gminer.config.measure import MeasureName
 from gminer.report.terms import MEASURES
 from gminer.store.reading import read_folder
@@ -174,6 +175,8 @@ def test_a_run_without_patterns(browser, tmp_path):
     browser.open(tmp_path / "out" / "report.html")
     assert "--minsup" in browser.texts("#nothing")[0]
     assert cards(browser) == []
+    assert "The nearest was this one: ν* 7." in browser.texts("#nothing")[0]
+    assert browser.texts("#nothing svg text")[0] in ("drug", "gene")
 
 
 def test_significance_is_shown_and_sorted_by(browser, tmp_path):
@@ -254,4 +257,22 @@ def test_an_opened_pattern_has_its_labels_whole(browser, tmp_path):
     browser.open(tmp_path / "out" / "report.html", fragment=f"#{row.id}")
     on_cards = " ".join(browser.texts("#gallery svg text"))
     assert all(part in on_cards for part in ("…", "genes", "operons"))
+    genes, operons = browser.texts("#legend button")
+    assert ("genes" in genes, "operons" in operons) == (True, True)
     assert all(label in " ".join(browser.texts("#detail-drawing text")) for label in labels)
+
+
+def test_a_notebook_shrinks_no_drawing_and_says_of_how_many_graphs(browser, molecules, tmp_path):
+    result = gminer.read_result(molecules.out)
+    style = "<style>svg { max-width: 100%; height: auto }</style>"  # as Jupyter's
+    (tmp_path / "cell.html").write_text(
+        f"<meta charset=utf-8>{style}{result._repr_html_()}", "utf-8"
+    )
+    browser.open(tmp_path / "cell.html", width=300)
+    [text] = browser.texts("body")
+    assert "patterns in at least 2 of 3 graphs." in text
+    assert "in 3 of 3 graphs" in text
+    shown = [row for row in molecules.rows if row.id in text]
+    assert (shown[0].n_vertices, shown[-1].n_vertices, shown[-1].n_edges) == (1, 22, 22)
+    scales = "return [...document.querySelectorAll('svg')].map(svg => svg.getScreenCTM().a)"
+    assert browser.run(scales) == [1] * 12

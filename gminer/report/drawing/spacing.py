@@ -64,7 +64,8 @@ def _crowding(points: Points, pairs: Pairs, room: Room) -> float:
     """The factor, at least 1, by which the points must move apart."""
     box, reach = room.box, room.box + room.tag + (room.bond or SHORTEST_EDGE) * (1 + 1j)
     sides = [points[a] - points[b] for a, b in pairs]
-    gaps = [math.hypot(side.real / reach.real, side.imag / reach.imag) for side in sides]
+    norm = max if room.tag and not room.bond else math.hypot  # a tag's corners need room too
+    gaps = [norm(abs(side.real) / reach.real, abs(side.imag) / reach.imag) for side in sides]
     # In these units a box and its clearance is a square of side 1.
     width, height = box.real + 2 * CLEARANCE, box.imag + 2 * CLEARANCE
     points = [complex(point.real / width, point.imag / height) for point in points]

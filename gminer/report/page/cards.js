@@ -19,6 +19,7 @@ const SCORES = {
   count_z_score: "Images: z", count_p_value: "Images: p", count_p_below: "Images: p below",
   count_q_value: "Images: q",
 };
+const scores = Object.keys(SCORES).filter((name) => data.scores.includes(name));
 
 const isMeasured = (at) => column.support[at] !== null;
 const size = (at) => column.labels[at].length;

@@ -5,13 +5,13 @@ const CARDS_OF_A_PAGE = 60, LABELS_OF_THE_LEGEND = 12;
 // Each order is a key that rises. A pattern without a key comes last, and ties go by support.
 const negated = (value) => (value === null ? null : -value);
 const orders = new Map([
-  ...(data.isCensus && data.scores.length ? [["telling", ["Most telling", (at) => at]]] : []),
+  ...(data.isCensus && scores.length ? [["telling", ["Most telling", (at) => at]]] : []),
   ["support", ["Highest support", (at) => -column.support[at]]],
   ["lowest", ["Lowest support", (at) => column.support[at]]],
   ["largest", ["Largest", (at) => -size(at) * 1e4 - edgeCount(at)]],
   ["smallest", ["Smallest", (at) => size(at) * 1e4 + edgeCount(at)]],
   ["images", ["Most images", (at) => -imageCount(at)]],
-  ...data.scores.map((name) => [name, /_(value|below)$/.test(name)
+  ...scores.map((name) => [name, /_(value|below)$/.test(name)
     ? [`${SCORES[name]}, lowest first`, (at) => score(name, at)]
     : [`${SCORES[name]}, highest first`, (at) => negated(score(name, at))]]),
 ]);
@@ -158,8 +158,8 @@ function offer(id, values) {
 }
 
 function setUpLegend() {
-  for (const [label, colour] of data.vertexLabels) {
-    const text = labelText(label), chip = make("button", { value: text, title: text }, text);
+  for (const [label, colour, caption] of data.vertexLabels) {
+    const text = labelText(label), chip = make("button", { value: text, title: text }, caption);
     chip.style.background = colour;
     chip.onclick = () => {
       const view = chosenView();

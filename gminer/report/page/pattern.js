@@ -30,7 +30,7 @@ function showFacts(at) {
     ["Images", images === null ? data.noCount : BigInt(images).toLocaleString("en-US")],
     ["Embeddings", column.embeddings[at] ?? "not counted"],
     ["Size", sizeText(at)],
-    ...data.scores.map((name) => [SCORES[name], scoreText(name, at)]),
+    ...scores.map((name) => [SCORES[name], scoreText(name, at)]),
   ];
   $("detail-facts").replaceChildren(...facts.map(([name, value]) =>
     make("div", {}, make("dt", {}, name), make("dd", {}, value))));
