@@ -32,7 +32,7 @@ def takes_lists(options: MeasureOptions) -> bool:
 
 
 def _by_packing(lists: Lists, orbits: np.ndarray, enough: float, index: Index) -> Bracket:
-    counts, seen = np.empty((2, len(orbits))), np.zeros(index.n_vertices, np.int32)
+    counts, seen = np.empty((2, len(orbits))), np.zeros((2, index.n_vertices), np.int32)
     pack_and_cover(lists.images, lists.start, enough, seen, counts)
     packed, covering = counts
     upper = np.where(covering < 0, np.diff(lists.start), covering)

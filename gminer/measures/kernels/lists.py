@@ -5,8 +5,10 @@
 
 import numpy as np
 
-from gminer.compiled import inner, kernel, unsigned
+from gminer.compiled import inner, kernel, signed, unsigned
 from gminer.matching.kernels.extension import Packed, rank_at
+
+TAKEN = 1 << 30  # more uses than any vertex has
 
 
 @kernel
@@ -32,33 +34,50 @@ def fewest_takers(
 def pack_and_cover(
     images: Packed, start: np.ndarray, enough: float, seen: np.ndarray, counts: np.ndarray
 ) -> None:
-    """Count greedily, up to `enough`: disjoint images, and vertices that meet all the images.
+    """Count greedily: disjoint images and, unless they are `enough`, vertices that meet all.
 
-    The packing starts from the low degrees, and the cover from the hubs.
+    seen: (2, vertices) zeros. counts: (2, lists), with -1 where no cover is made.
     """
-    k = images.low.shape[1]
     for at in range(len(start) - 1):
-        packed = covering = 0
-        row = start[at]
-        while row < start[at + 1] and packed < enough:
-            if _highest_unless_marked(images, row, seen, 2 * at + 1) >= 0:
-                packed += 1
-                for role in range(k):
-                    seen[unsigned(rank_at(images, row, role))] = 2 * at + 1
-            row += 1
-        row = start[at + 1] - 1
-        while row >= start[at] and max(packed, covering) < enough:
-            hub = _highest_unless_marked(images, row, seen, 2 * at + 2)
-            if hub >= 0:
-                covering, seen[unsigned(hub)] = covering + 1, 2 * at + 2
-            row -= 1
-        counts[0, at], counts[1, at] = packed, covering if row < start[at] else -1
+        counts[0, at] = _pack(images, start[at], start[at + 1], enough, seen[0], at + 1)
+        counts[1, at] = -1
+        if counts[0, at] < enough:
+            counts[1, at] = _cover(images, start[at], start[at + 1], seen[1])
 
 
 @inner
-def _highest_unless_marked(images: Packed, row: int, seen: np.ndarray, mark: int) -> int:
-    highest, marked = 0, False
-    for role in range(images.low.shape[1]):
-        vertex = rank_at(images, row, role)
-        highest, marked = max(highest, vertex), marked | (seen[unsigned(vertex)] == mark)
-    return -1 if marked else highest
+def _pack(images: Packed, begin: int, end: int, enough: float, seen: np.ndarray, mark: int) -> int:
+    """Lists start from the low degrees, which leave the most room for others."""
+    count, k = 0, images.low.shape[1]
+    for row in range(begin, end):
+        clashes = 0
+        for role in range(k):
+            clashes += seen[unsigned(rank_at(images, row, role))] == mark
+        if not clashes:
+            count += 1
+            if count >= enough:
+                break
+            for role in range(k):
+                seen[unsigned(rank_at(images, row, role))] = mark
+    return count
+
+
+@inner
+def _cover(images: Packed, begin: int, end: int, uses: np.ndarray) -> int:
+    """An image that is not yet met gives the vertex that the most images use."""
+    count, k = 0, images.low.shape[1]
+    for row in range(begin, end):
+        for role in range(k):
+            uses[unsigned(rank_at(images, row, role))] += 1
+    for row in range(end - 1, begin - 1, -1):
+        busiest = 0
+        for role in range(k):
+            vertex = rank_at(images, row, role)
+            busiest = max(busiest, signed(uses[unsigned(vertex)]) << 32 | vertex)
+        if busiest >> 32 != TAKEN:
+            uses[unsigned(busiest & 0xFFFFFFFF)] = TAKEN
+            count += 1
+    for row in range(begin, end):
+        for role in range(k):
+            uses[unsigned(rank_at(images, row, role))] = 0
+    return count
