@@ -13,14 +13,13 @@ import numpy as np
 from gminer.counting.chooser import Chooser
 from gminer.counting.columns import Counts, Owners, Question, Sum
 from gminer.counting.conditions import Conditions
-from gminer.counting.listing import by_pattern, list_alone, list_together
+from gminer.counting.listing import listed
 from gminer.counting.terms import Terms, terms_of
 from gminer.counting.timed import count_in_time
 from gminer.matching.index import Index
 from gminer.patterns.pattern import Pattern
 from gminer.work import Meter, Stop
 
-TOGETHER_FROM = 100  # questions
 MOST_OF_A_ROUND = 1 << 15  # questions that share their work
 FEWEST_OF_A_ROUND = 128
 CELLS_OF_A_ROUND = 1 << 28  # questions × owners, of which few have a count
@@ -111,12 +110,8 @@ class Counter:
         self, questions: list[Question], owners: Owners, induced: bool
     ) -> dict[Question, Counts]:
         index, meter = self.index, self._meter
-        known: dict[Question, Counts] = {}
         listable = [question for question in questions if not self._chooses_edges(question.pattern)]
-        if len(listable) >= TOGETHER_FROM:
-            known = list_together(index, listable, owners, induced, meter, self.jobs)
-        for pattern, roles in by_pattern([q for q in listable if q not in known]).items():
-            known |= list_alone(index, pattern, roles, owners, induced, meter)
+        known = listed(index, listable, owners, induced, meter, self.jobs)
         left = [question for question in questions if question not in known]
         most = max(CELLS_OF_A_PLAN // owners.size, FEWEST_OF_A_ROUND)
         for begin in range(0, len(left), most):

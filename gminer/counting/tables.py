@@ -16,9 +16,10 @@ from gminer.counting.program import Core, Job, Listing, Program
 from gminer.counting.shapes import Shape
 from gminer.work import Meter
 
-BYTES_OF_TABLES = 128 << 20  # that are made together, unless a single count needs more
-BYTES_OF_VECTORS = 128 << 20  # on each thread
-MOST_TOGETHER = 1024
+BYTES_OF_TABLES = 64 << 20  # that are made together, unless a single count needs more
+BYTES_OF_VECTORS = 64 << 20  # on each thread
+FEWEST_TABLES, MOST_TABLES = 64, 1024  # whatever their bytes: too few would share no work
+FEWEST_VECTORS = 32
 
 
 class Table(NamedTuple):
@@ -62,7 +63,7 @@ class Tables:
 
     def values(self, tables: Iterable[int]) -> Iterator[tuple[int, np.ndarray]]:
         """Yield each table with its exact values, in any order, holding few of them at a time."""
-        most = min(BYTES_OF_TABLES // (8 * self._n), MOST_TOGETHER)
+        most = min(max(BYTES_OF_TABLES // (8 * self._n), FEWEST_TABLES), MOST_TABLES)
         batch: list[int] = []
         held: set[int] = set()
         for table in tables:
@@ -125,7 +126,7 @@ class Tables:
         for table in tables:
             for job in self.planned[table].jobs:
                 by_program[job.program].append((table, job))
-        most = BYTES_OF_VECTORS // (12 * self._n)
+        most = max(BYTES_OF_VECTORS // (12 * self._n), FEWEST_VECTORS)
         for program, jobs in by_program.items():
             share: list[tuple[int, Job]] = []
             held: set[int] = set()

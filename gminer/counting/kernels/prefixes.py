@@ -33,7 +33,7 @@ class Scratch(NamedTuple):
     touched: np.ndarray  # (nodes,) those with a count
     is_placed: np.ndarray  # (vertices,)
     stack: np.ndarray  # (4, edges + 2)
-    found: np.ndarray  # (3, room) node, owner and count
+    found: np.ndarray  # (3, room) uint32: node, owner and count
 
 
 @kernel
