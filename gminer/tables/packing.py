@@ -82,7 +82,9 @@ def sheet_as_csv(origin: str, data: bytes, sheet: Sheet) -> bytes:
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
+        }
         filled = [name for name in sheets if sheets[name].height]
         wanted = sheet.usual if sheet.name is None else [sheet.name.lower()]
         named = [name for name in filled if name.lower() in wanted]
