@@ -95,7 +95,9 @@ def _loaded(source: Any, options: GraphOptions, labels: Any) -> Graph:
 def _read_file(
     path: str | os.PathLike[str], options: GraphOptions, labels: Any
 ) -> tuple[Listing, Any]:
-    source = open_source(path, options.encoding, Sheet(options.sheet, usual=("edges", "links")))
+    source = open_source(
+        path, options.encoding, Sheet(options.sheet, "--sheet", ("edges", "links"))
+    )
     name = options.format or detect_format(source)
     if name not in ("edgelist", "parquet", "triples", "json") and (
         options.source or options.target

@@ -35,7 +35,7 @@ class Hints:
 
     named: Collection[str] = ()  # the columns that the user asked for
     usual: Collection[str] = ()  # lower-case words that such tables' column names are made of
-    certain: Collection[tuple[str, str]] = ()  # first names that are a header even if they recur
+    certain: Collection[tuple[str, ...]] = ()  # first names that are a header even if they recur
     is_data: Callable[[list[str]], bool] | None = None  # by default: its first cells recur below
 
     def names_any(self, cells: list[str]) -> bool:
@@ -100,7 +100,8 @@ class _Opening:
         asked = [i for i, cell in enumerate(cells) if self.hints.names_any([cell])]
         if any(all(other[i : i + 1] != [cells[i]] for other in below) for i in asked):
             return "it has a column that you named"
-        is_certain = tuple(cell.lower() for cell in cells[:2]) in self.hints.certain
+        first = tuple(cell.lower() for cell in cells[:3])
+        is_certain = first in self.hints.certain or first[:2] in self.hints.certain
         is_usual = self.hints.recognises(cells) and not self._is_of_a_series(row)
         if is_certain or (is_usual and not self.is_data(row, 2)):
             return "it has the usual column names"

@@ -37,7 +37,7 @@ class Sheet(NamedTuple):
     """Which sheet of a workbook to read."""
 
     name: str | None = None
-    flag: str = "--sheet"
+    flag: str = ""  # the option that names it, if there is one
     usual: tuple[str, ...] = ()  # what it may be called, in lower case
 
 
@@ -91,7 +91,8 @@ def sheet_as_csv(origin: str, data: bytes, sheet: Sheet) -> bytes:
         chosen = named if named or sheet.name is not None else filled
         if len(chosen) != 1:
             choices = listed([repr(name) for name in filled], most=12, word="or")
-            cure = f"Give {sheet.flag} with {choices}." if filled else "All are empty."
+            cure = f"Give {sheet.flag} with {choices}." if sheet.flag else f"Save {choices} alone."
+            cure = cure if filled else "All are empty."
             raise InputError(f"{origin}: it is unclear which sheet to read. {cure}")
         rows = sheets[chosen[0]].to_python(skip_empty_area=False)
     except CalamineError:

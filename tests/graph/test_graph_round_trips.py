@@ -250,6 +250,8 @@ def test_objects_that_cannot_be_read_are_refused():
         read_graph(nx.Graph([(1, "1")]))
     with pytest.raises(InputError, match="is no graph"):
         read_graph(3)
+    with pytest.raises(InputError, match="transpose"):
+        read_graph(np.array([[0, 1, 2, 3], [1, 2, 3, 0]]))
     graph = build_graph("a", "b")
     assert read_graph(graph, directed=False) is graph
     with pytest.raises(InputError, match="edge_label can't apply"):

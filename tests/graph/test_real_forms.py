@@ -105,6 +105,10 @@ ASKED = {
     "dense triples": case(
         tsv("a|sells|b", "b|aids|c", "c|visits|a"), ["a b sells", "b c aids", "c a visits"], True
     ),
+    "triples with a header": case(
+        "s,p,o\nann,knows,bo\nbo,knows,cy\n", ["ann bo knows", "bo cy knows"], True
+    ),
+    "a matrix that starts like a header": case("0 1 2\n1 0 3\n2 3 0\n", ["12", "13", "23"]),
     "a row id": case(
         "TX,ACCOUNT,PARTY_ACCOUNT_NUM,AMOUNT,start,end\n"
         "11,1,2,5.5,1,1\n12,2,3,6.5,1,1\n13,3,1,7.5,2,2\n14,1,3,1.5,2,2\n",

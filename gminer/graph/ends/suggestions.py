@@ -20,6 +20,8 @@ def suggestions(columns: Columns, given: int | None) -> list[list[str]]:
         name = "metis" if is_metis(table) else "adjlist"
         return [["--format", name], flags(columns, columns.first)]
     pairs = _likeliest(columns, given)
+    if columns.first not in pairs and given is None and columns.share(columns.first) > 0.2:
+        pairs.insert(1, columns.first)
     cures = [flags(columns, p) + ["--bipartite"] * columns.mixes_two_kinds(p) for p in pairs]
     if len(columns.free) == 3 and pairs[:1] == [(0, 2)] and matches(columns.cells[1], r"\pL").all():
         cures = [["--format", "triples"], [*cures[0], "--edge-label", table.title(1)]]

@@ -24,6 +24,7 @@ from gminer.tables.model import table_of
 
 PARQUET_KEY = b"gminer"
 _CERTAIN_HEADERS = (("source", "target"), ("from", "to"), ("src", "dst"))
+_TRIPLE_HEADERS = (("s", "p", "o"), ("h", "r", "t"), ("h", "t", "r"))
 _ARROWS = {"->": True, "-->": True, "→": True, "--": False, "<->": False}
 _KONECT = re.compile(r"%\s*(sym|asym|bip)\b")
 _NEO4J = r"\w*:{}_ID(?:\((.*)\))?"
@@ -33,7 +34,7 @@ _FOOTER = r"(?i)^((grand )?totals?|sum|count|edges|rows|end of \w+):?$"
 
 def read_edges(source: Source, options: GraphOptions) -> Listing:
     layout = Layout(options.header, options.delimiter, options.comments)
-    hints = Hints(edge_columns_named(options), USUAL_WORDS, _CERTAIN_HEADERS)
+    hints = Hints(edge_columns_named(options), USUAL_WORDS, (*_CERTAIN_HEADERS, *_TRIPLE_HEADERS))
     table = read_table(source, layout, hints)
     if options.header is None and options.format != "matrix" and not any(table.names):
         table = _without_size_line(table)
@@ -92,7 +93,7 @@ def _as_stated(listing: Listing, options: GraphOptions) -> Listing:
 def _triples(listing: Listing, options: GraphOptions) -> Listing:
     table = listing.edges
     names = [name.lower() for name in table.names]
-    middle = [i for i, name in enumerate(names) if re.search("rel|predicate|metaedge", name)]
+    middle = [i for i, name in enumerate(names) if re.search("^[rp]$|rel|predicate|metaedge", name)]
     label = middle[0] if middle else int(not names[0] and any(names) and len(names) > 3) + 1
     if options.edge_label is not None and table.position(options.edge_label) is not None:
         label = table.find(options.edge_label, "--edge-label")

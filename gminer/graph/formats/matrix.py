@@ -14,6 +14,7 @@ from gminer.graph.listing import Listing, are_distinct
 from gminer.graph.scopes import with_sides
 from gminer.tables import Table
 from gminer.tables.arrays import (
+    among,
     matches,
     numerals,
     positions_in,
@@ -65,9 +66,10 @@ def _grid(table: Table) -> _Grid:
         top = [table.pick(np.arange(1)).column(i)[0].as_py() for i in range(width)]
         serials = [[str(i + start) for i in range(width - has_words)] for start in (0, 1)]
         is_extra = len(table) + has_words == width + 1 and len(set(top)) == width
-        if width > 2 and (
-            is_extra or (top[has_words:] in serials and top[has_words:] != ["0", "1"])
-        ):
+        # A square of small weights may happen to start with 0, 1, 2.
+        is_count = top[has_words:] in serials and width - has_words > 2
+        is_count &= len(table) != width or (width > 3 and not among(first, top[-1:]).any())
+        if is_count or (is_extra and width > 2):
             names, table = top, table.pick(np.arange(1, len(table)))
     is_wider = any(names) and width == len(table) + 1 and are_distinct(first)
     start = int(has_words or is_wider or (not names[0] and any(names)))

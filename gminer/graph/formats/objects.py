@@ -31,6 +31,11 @@ def read_object(value: Any, options: GraphOptions) -> Listing:
     if is_table(value) and not isinstance(value, Mapping):
         return table_listing(table_from_object(value), options)
     if isinstance(value, np.ndarray) and value.ndim == 2:
+        if len(value) == 2 < value.shape[1] and not (options.format or options.source):
+            raise InputError(
+                "An array of two rows may hold sources above targets. "
+                'Give its transpose, or format="edgelist" or "matrix".'
+            )
         return table_listing(table_from_object(dict(enumerate(value.T))), options)
     if isinstance(value, list | tuple) and value:
         if all(isinstance(item, list | tuple | dict) for item in value):
