@@ -15,21 +15,24 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import ir  # type: ignore[import-untyped]
 from numba.core import event, serialize
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 from numba.extending import intrinsic
 
 from gminer.clock import clock
 
 __all__ = [
-    "brief",
     "count_bits",
     "inner",
     "kernel",
     "leading_zeros",
     "on_compile",
+    "prefetch",
+    "short_kernel",
     "signed",
     "trailing_zeros",
     "unsigned",
@@ -49,7 +52,7 @@ def kernel(function: F) -> F:
     return _cached(function, _OPTIONS)
 
 
-def brief(function: F) -> F:
+def short_kernel(function: F) -> F:
     """Compile a kernel that is over so soon that handing the GIL round would cost more."""
     return _cached(function, {**_OPTIONS, "nogil": False})
 
@@ -70,6 +73,21 @@ def inner(function: F) -> F:
 def count_bits(context: Any, word: Any) -> Any:
     """The number of set bits of a 64-bit integer, inside a kernel."""
     return numba.int64(word), lambda context, builder, signature, args: builder.ctpop(args[0])
+
+
+@intrinsic
+def prefetch(context: Any, array: Any, index: Any) -> Any:
+    """Have the CPU fetch an item of a contiguous array, and not wait for it. Any index is safe."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        items = context.make_array(signature.args[0])(context, builder, args[0]).data
+        address = builder.bitcast(builder.gep(items, [args[1]]), ir.IntType(8).as_pointer())
+        to_read, into_every_cache, as_data = (ir.IntType(32)(flag) for flag in (0, 3, 1))
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[to_read.type] * 3])
+        call = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(call, [address, to_read, into_every_cache, as_data])
+
+    return numba.void(array, numba.int64), emit
 
 
 def on_compile(callback: Callable[[], None]) -> AbstractContextManager[None]:
@@ -106,7 +124,7 @@ class _Cache(NullCache):
         self.sources = sorted(map(_digest, _imported(file, root, {Path(__file__)})))
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        rtsys.initialize(context)  # all that a kernel needs: `refresh` would import all of numba
         with suppress(OSError):
             data = self._path(signature, context).read_bytes()
             check, code = data[:32], data[32:]

@@ -22,10 +22,6 @@ class Notion:
     labels: tuple[str, ...] = ()  # that the graph must have
 
     @property
-    def kind(self) -> str:
-        return {SharedVertex: "vertex", Nearness: "distance"}.get(type(self), "")
-
-    @property
     def always_prunes(self) -> bool:
         return self.prunes(0, ())
 

@@ -28,9 +28,12 @@ class Columns(NamedTuple):
 
     @classmethod
     def joined(cls, parts: list["Columns"], n_resources: int) -> "Columns":
-        lengths = np.concatenate([np.diff(part.start) for part in parts])
+        starts, filled = [np.zeros(1, np.int64)], 0
+        for part in parts:
+            starts.append(part.start[1:] + filled)
+            filled += len(part.entries)
         entries = np.concatenate([part.entries for part in parts])
-        return cls.of_lengths(lengths, entries, n_resources)
+        return cls(np.concatenate(starts), entries, n_resources)
 
     @property
     def n_columns(self) -> int:

@@ -12,11 +12,12 @@ from gminer.graph.model import Graph
 from gminer.matching.kernels.adjacency import Adjacency, group
 from gminer.matching.kernels.backtrack import Induced
 from gminer.matching.kernels.timing import Timeline, Timing
+from gminer.matching.sets import as_sets
 from gminer.matching.timeline import make_timing, timeline_of, wanted_events
 from gminer.patterns.pattern import Label, Pattern
 
 BYTES_OF_MEMBERS = 64 << 20  # with a label for each vertex, all their sets would take n² bits
-SLOTS_PER_ARC = 4
+SLOTS_PER_ARC, ARCS_OF_A_SHARED_SLOT = 4, 4
 SLOTS_ALWAYS_AFFORDABLE = 1 << 22
 NOT_INDUCED = Induced(
     np.zeros((0, 0), np.int64),
@@ -63,17 +64,14 @@ class Index:
     def takers(self, images: np.ndarray, orbit: np.ndarray) -> np.ndarray:
         """Return the domains that hold just the vertices of a pattern's whole list of images."""
         k = images.shape[1]
-        flags = np.zeros((k, (self.n_vertices // 64 + 1) * 64), bool)
+        flags = np.zeros((k, self.n_vertices), bool)
         flags[orbit[:k], images] = True
-        return np.packbits(flags, axis=1, bitorder="little").view(np.int64)[orbit[:k]]
+        return as_sets(flags)[orbit[:k]]
 
     def _members_of(self, label: Label) -> np.ndarray:
         members = self._members.get(label)
         if members is None:
-            flags = np.zeros((self.n_vertices // 64 + 1) * 64, bool)
-            wanted = self.vertex_code.get(label, -1)
-            flags[: self.n_vertices] = label is None or self.codes == wanted
-            members = np.packbits(flags, bitorder="little").view(np.int64)
+            members = as_sets((self.codes == self.vertex_code.get(label, -1)) | (label is None))
             if len(self._members) * members.nbytes > BYTES_OF_MEMBERS:
                 self._members = {}
             self._members[label] = members
@@ -170,12 +168,15 @@ class Index:
             keys += self.codes[heads]
         n_keys = (n_labels + len(bundles)) * ways * n_classes
         affordable = max(SLOTS_PER_ARC * len(tails), SLOTS_ALWAYS_AFFORDABLE, n) // n
+        if n_keys > affordable:  # lists are then searched anyway, and a small table stays cached
+            affordable = max(len(tails) // (ARCS_OF_A_SHARED_SLOT * n), 1)
         shift = ((n_keys - 1) // affordable).bit_length()
         slots = ((n_keys - 1) >> shift) + 1
         order = np.argsort(keys * n + heads)
         slot_of = (tails * np.int64(slots) + (keys >> shift))[order].astype(np.uint32)
         start, arcs = group(slot_of, order.astype(np.uint32), n * slots)
         kept_keys = keys[arcs] if shift else np.zeros(0, np.int64)
+        start = start.copy()  # numpy asks for huge pages, which a random read needs; numba does not
         return Adjacency(start, heads[arcs].astype(np.uint32), kept_keys, slots, shift)
 
 

@@ -83,6 +83,7 @@ class Matcher:
             NO_LOOKAHEAD,
             self.meter.stop.flag,
             self.induced,
+            self.timing,
         )
 
     def passes(self, most: int = UNLIMITED) -> Iterator[np.ndarray]:

@@ -7,6 +7,7 @@ from gminer.matching.kernels.reorder import reorder
 from gminer.matching.kernels.witness import SweepRule, Tally, sweep
 from gminer.matching.matcher import Matcher
 from gminer.matching.sets import as_flags, as_sets
+from gminer.matching.timeline import renumbered
 from gminer.work import UNLIMITED
 
 FIRST_PATIENCE = 200
@@ -63,9 +64,12 @@ class Roles:
         flags = [as_flags(sets) for sets in both]
         anywhere = np.flatnonzero(flags[0].any(axis=0))
         order = np.random.default_rng(self._sweeps).permutation(anywhere)
-        adjacency, domains, links = reorder(matcher.adjacency, both[0], matcher.links, order)
+        every = np.ones(len(both[0]), bool)
+        adjacency, domains, links = reorder(matcher.adjacency, both[0], matcher.links, order, every)
         space = matcher.space(domains)._replace(
-            adjacency=adjacency, induced=matcher.induced._replace(rank=order)
+            adjacency=adjacency,
+            induced=matcher.induced._replace(rank=order),
+            timing=renumbered(matcher.timing, order),
         )
         seen = as_sets(flags[1][:, order])
         looks = sweep(space, links, self.tally._replace(seen=seen), rule)

@@ -35,6 +35,8 @@ class Queue:
         self.plan, self.action, self.patience = plan, action, STEPS_OF_A_TURN
         self.roots = make_roots(space.domains, root, set_sizes(space.domains)[root], end)
         self.space, self.wedge_ends = space, space.domains[:0]
+        if action == EXHAUST:  # hubs first, as they have the most images for their steps
+            self.roots.cursors[:, 0] = self.roots.cursors[::-1, 0]
         if action == EXHAUST and wedge_end >= 0:
             self.wedge_ends = space.domains[wedge_end : wedge_end + 1]
             self.space = space._replace(domains=space.domains.copy())
@@ -79,7 +81,8 @@ class Search:
         while self.queues and found < most and meter.steps <= end and not meter.stop.is_set():
             queue = min(self.queues, key=lambda queue: queue.patience)
             share = min(most // len(self.queues) + 1, most - found)
-            more, looks = queue.run(images[found:], self.orbit, share, end - meter.steps)
+            its_steps = min(steps // len(self.queues) + 1, end - meter.steps)
+            more, looks = queue.run(images[found:], self.orbit, share, its_steps)
             meter.spend(costs.cyclic_pass(looks, more, self.k))
             found += more
             self.queues.remove(queue)

@@ -8,6 +8,7 @@ import numpy as np
 from gminer import costs
 from gminer.config.overlap import Notion
 from gminer.matching.matcher import Matcher
+from gminer.matching.sets import as_sets
 from gminer.measures.bounds import Bounds, Goal
 from gminer.measures.effort import listed_count, tightening
 
@@ -28,11 +29,7 @@ def containing_graphs(matcher: Matcher, notion: Notion, goal: Goal) -> Iterator[
         yield (bounds := Bounds(found, found if len(images) < enough else graph.n_parts))
         if bounds.within(0) or (goal.decided(bounds) and not goal.wants_value(bounds)):
             break
-        is_open = np.zeros(64 * matcher.domains.shape[1], bool)
-        is_open[:n] = ~has_it[part_of]
-        rest = matcher.within(
-            matcher.domains & np.packbits(is_open, bitorder="little").view(np.int64)
-        )
+        rest = matcher.within(matcher.domains & as_sets(~has_it[part_of]))
         matcher.meter.charge(costs.array_pass(n))
         enough *= 2
     if goal.wants_value(bounds):

@@ -13,6 +13,8 @@ from gminer.matching.matcher import Matcher
 from gminer.measures.bounds import Bounds, Goal, Packing
 
 IMAGES_ALWAYS_AFFORDABLE = 50_000
+# Of all optimal prices, the LP finds some near its start, and even ones leave fewer images cheap.
+EVENING = 0.3
 
 Done = Callable[[Bounds], bool]
 
@@ -48,12 +50,17 @@ class Master:
         self.bounds = Bounds(0, math.inf)
         self.holds_all = False
         self.solution: Solution | None = None
-        self._packed, self._n_free = 0.0, 0
+        self._packed, self._n_disjoint, self._n_free = 0.0, 0, 0
 
     def hold_disjoint(self, batch: Batch) -> None:
-        if len(batch.rows) >= self._packed:
-            self.held = batch
-            self._offer_packing(len(batch.rows), np.ones(len(batch.rows)))
+        if len(batch.rows) >= self._n_disjoint:
+            self.held, self._n_disjoint = batch, len(batch.rows)
+            self._offer_packing(batch, len(batch.rows), np.ones(len(batch.rows)))
+
+    def try_some(self, batch: Batch, threshold: float) -> None:
+        """Solve the LP of these images for the verdict alone. The columns stay as they are."""
+        found = next(solutions(batch.columns, math.inf, self.meter, None, threshold))
+        self._offer_packing(batch, found.lower, found.weights)
 
     def hold_all(self, batch: Batch, n_free: int = 0) -> None:
         self.held, self.holds_all = batch, True
@@ -63,12 +70,14 @@ class Master:
         """Add columns to those that the last solution has a use for."""
         assert self.solution
         weights, prices = self.solution.weights, self.solution.prices
-        if may_drop:
+        most = 2 * self.room + 2 * np.count_nonzero(is_priced := prices > 0)
+        if may_drop and len(weights) > most // 2:
             cost = column_costs(self.held.columns, prices)
             keep = np.flatnonzero((weights > 0) | (cost < IDLE_COST))
-            if len(keep) > (most := 2 * self.room + 2 * np.count_nonzero(prices)):
-                keep = np.lexsort((cost, -weights))[:most]
+            keep = keep if len(keep) <= most else np.lexsort((cost, -weights))[:most]
             self.held, weights = self.held.take(keep), weights[keep]
+        even_price = len(weights) / max(len(self.held.columns.entries), 1)
+        prices = (1 - EVENING) * prices + EVENING * even_price * is_priced
         batches = [self.held, *batches]
         self.held = Batch.joined(batches, max(batch.columns.n_resources for batch in batches))
         self.solution = self.solution._replace(
@@ -81,7 +90,7 @@ class Master:
         threshold = max(threshold - self._n_free, 0)
         for solution in solutions(self.held.columns, gap, self.meter, self.solution, threshold):
             self.solution = solution
-            self._offer_packing(solution.lower, solution.weights)
+            self._offer_packing(self.held, solution.lower, solution.weights)
             if self.holds_all:
                 self.offer_cover(solution.upper, solution.prices.copy, self._n_free)
             yield self.bounds
@@ -98,9 +107,9 @@ class Master:
             cover = None if n_free else cover
             self.bounds = self.bounds._replace(upper=total + n_free, cover=cover)
 
-    def _offer_packing(self, packed: float, weights: np.ndarray) -> None:
+    def _offer_packing(self, batch: Batch, packed: float, weights: np.ndarray) -> None:
         if packed >= self._packed:
-            self._packed, packing = packed, Packing(self.held.rows, weights)
+            self._packed, packing = packed, Packing(batch.rows, weights)
             self.bounds = self.bounds._replace(lower=packed + self._n_free, packing=packing)
 
 
@@ -111,6 +120,9 @@ class Pricer(Protocol):
 
     def offer_disjoint(self, maps: np.ndarray, is_maximal: bool) -> None:
         """Take note of images without a common vertex."""
+
+    def offer_some(self, maps: np.ndarray, threshold: float) -> None:
+        """Take note of the first images of a listing, which may reach the threshold already."""
 
     def offer_all(self, maps: np.ndarray) -> None:
         """Take note of all the images."""

@@ -21,8 +21,10 @@ from gminer.measures.master import Done, Pricer
 from gminer.measures.vertex_pricer import VertexPricer
 from gminer.work import UNLIMITED, Meter
 
-# The LP and the pricing each leave a tenth of the open gap, or at the end 30% of the wanted one.
-SHARE_OF_OPEN_GAP, SHARE_OF_WANTED_GAP = 0.1, 0.3
+# The LP leaves a tenth of the open gap, or at the end a fifth of the wanted one, and pricing less.
+SHARE_OF_OPEN_GAP, SHARE_OF_WANTED_GAP, SHARE_OF_PRICING = 0.1, 0.2, 0.5
+# Noise in the prices can keep a search from pruning, so a round that gains little sharpens the LP.
+SLOW_ROUND, SHARPENING, SHARPEST = 0.9, 0.3, 1e-4
 GAP_OF_ALL_IMAGES = 0.9 * EXACT
 
 
@@ -43,12 +45,12 @@ def _meet(goal: Goal, matcher: Matcher, pricer: Pricer) -> Iterator[Bounds]:
     """Yield ever closer bounds, by the cheapest means first, until the goal is met."""
     master, gathering = pricer.master, Gathering(matcher, pricer)
     yield master.bounds
-    yield from gathering.pack_and_list(goal.decided, math.ceil(goal.needed))
+    yield from gathering.pack_and_list(goal.decided, goal.needed)
     if not goal.decided(master.bounds):
         yield from _tighten(gathering, goal.decided, 0, goal.needed)
     if goal.wants_value(master.bounds):
         with tightening(matcher, goal):
-            yield from gathering.pack_and_list(lambda _: False, UNLIMITED)
+            yield from gathering.pack_and_list(lambda _: False)
             is_listed = master.bounds.images is not None
             gap = NEAR if goal.precision == "auto" and not is_listed else EXACT
             with matcher.meter.at_most(UNLIMITED if is_listed else pricer.steps_of_a_value(goal)):
@@ -80,13 +82,20 @@ def _tighten(
         enough = math.ceil(threshold) or UNLIMITED
         yield from gathering.pack_on(done, enough)
         yield from pricer.prepare(done, enough)
+    sharpness, last_width = 1.0, math.inf
     while not done(master.bounds) and not master.bounds.within(20 * ROUNDING):
         before = master.bounds.lower
         open_gap = min(1 - before / master.bounds.upper, 0.5)
         slack = max(SHARE_OF_OPEN_GAP * open_gap, SHARE_OF_WANTED_GAP * gap)
-        yield from master.solve(slack)
+        yield from master.solve(sharpness * slack)
+        width = master.bounds.upper - master.bounds.lower
+        if SLOW_ROUND * last_width < width < SHARE_OF_OPEN_GAP * master.bounds.upper:
+            sharpness = max(sharpness * SHARPENING, SHARPEST)
+        last_width = width
         if master.solution and not done(master.bounds):
             # Dropping columns at any other time could go round in circles.
             has_risen = master.bounds.lower > before * (1 + ROUNDING)
-            master.hold_more(pricer.price(master.solution.prices, 1 - slack, done), has_risen)
+            master.hold_more(
+                pricer.price(master.solution.prices, 1 - SHARE_OF_PRICING * slack, done), has_risen
+            )
             yield master.bounds

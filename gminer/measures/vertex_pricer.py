@@ -1,13 +1,15 @@
 """ν* where images overlap in vertices. The matcher knows their prices, and prunes by them."""
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 
 import numpy as np
 
 from gminer.lp.columns import Columns
 from gminer.matching.kernels.adjacency import union_size
 from gminer.matching.matcher import Matcher
-from gminer.matching.pricing import price
+from gminer.matching.pricing import Pricing
+from gminer.matching.sets import as_flags
 from gminer.measures.bounds import Bounds, Goal
 from gminer.measures.master import Batch, Done, Master
 from gminer.work import UNLIMITED
@@ -21,11 +23,18 @@ class VertexPricer:
         self.master.offer_cover(*bound_by_domains(matcher))
         self.steps_of_a_pass = STEPS_OF_A_PASS + STEPS_OF_A_ROOT * sum(matcher.sizes.tolist())
 
+    @cached_property
+    def pricing(self) -> Pricing:
+        return Pricing(self.matcher)
+
     def offer_disjoint(self, maps: np.ndarray, is_maximal: bool) -> None:
         """M disjoint images prove ν* ≥ M and, if no more fit, ν* ≤ k·M."""
         self.master.hold_disjoint(self._batch(maps))
         if is_maximal:
             self.master.offer_cover(maps.size, lambda: np.bincount(maps.ravel(), minlength=self.n))
+
+    def offer_some(self, maps: np.ndarray, threshold: float) -> None:
+        self.master.try_some(self._batch(maps), threshold)
 
     def offer_all(self, maps: np.ndarray) -> None:
         self.master.hold_all(self._batch(maps))
@@ -34,14 +43,12 @@ class VertexPricer:
         return iter(())
 
     def price(self, prices: np.ndarray, limit: float, done: Done) -> list[Batch]:
-        pricing = price(
-            self.matcher, prices, limit, self.master.room + self.n, self.steps_of_a_pass
-        )
-        cover = np.minimum(pricing.prices / limit, 1)
+        priced = self.pricing.run(prices, limit, self.master.room + self.n, self.steps_of_a_pass)
+        cover = np.minimum(priced.prices / limit, 1)
         self.master.offer_cover(total := float(cover.sum()), cover.copy)
-        if 2 * pricing.surcharge > total - self.master.bounds.lower:
+        if 2 * priced.surcharge > total - self.master.bounds.lower:
             self.steps_of_a_pass *= 2
-        return [self._batch(pricing.cheap)]
+        return [self._batch(priced.cheap)]
 
     def steps_of_a_value(self, goal: Goal) -> int:
         return UNLIMITED
@@ -63,7 +70,7 @@ def bound_by_domains(matcher: Matcher) -> tuple[float, Callable[[], np.ndarray]]
 
     def cover() -> np.ndarray:
         rows = [role for role in range(len(matcher.domains)) if roles >> role & 1]
-        members = np.bitwise_or.reduce(matcher.domains[rows]).view(np.uint8)
-        return np.unpackbits(members, count=matcher.index.n_vertices, bitorder="little") / len(rows)
+        members = as_flags(np.bitwise_or.reduce(matcher.domains[rows]))
+        return members[: matcher.index.n_vertices] / len(rows)
 
     return upper, cover

@@ -20,7 +20,7 @@ from gminer.lp import packing
 from gminer.lp.columns import Columns
 from gminer.matching import index
 from gminer.matching.matcher import Matcher
-from gminer.matching.pricing import price
+from gminer.matching.pricing import Pricing
 from gminer.patterns.notation import from_text
 from gminer.work import Meter
 
@@ -151,7 +151,7 @@ def test_keys_that_share_a_slot_give_the_same_answers(monkeypatch):
 @pytest.mark.parametrize("seed", range(12))
 def test_searches_that_are_cut_short_still_give_true_bounds(monkeypatch, seed):
     monkeypatch.setattr("gminer.matching.search.STEPS_OF_A_TURN", 1)
-    monkeypatch.setattr("gminer.measures.gathering.STEPS_OF_A_TURN", 1)
+    monkeypatch.setattr("gminer.measures.gathering.FIRST_STEPS", 1)
     monkeypatch.setattr("gminer.measures.gathering.STEPS_OF_A_ROOT", 0)
     graph = brute.random_graph(seed, 9, 24)
     pattern = (
@@ -165,7 +165,7 @@ def test_searches_that_are_cut_short_still_give_true_bounds(monkeypatch, seed):
 
     search = Matcher(row.query.index, row.pattern, 2, Meter())
     prices = np.random.default_rng(seed).uniform(0, 0.25, 9)
-    pricing = price(search, prices, 0.9, room=1, steps=40)
+    pricing = Pricing(search).run(prices, 0.9, room=1, steps=40)
     assert pricing.surcharge > 0
     raised = pricing.prices[search.index.rank_of]
     assert min(raised[list(vertices)].sum() for vertices, _ in images) >= 0.9 - 1e-12

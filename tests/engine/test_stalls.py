@@ -68,9 +68,10 @@ def test_roots_without_an_image_hold_up_no_listing_and_no_packing(graph, text, v
     assert matcher(graph, text, 10_000_000).all_images() is None
     assert sum(map(len, matcher(graph, text, 10_000_000).passes(20_000))) == 20_000
     assert last_bounds(graph, text, 100_000_000, "decide", value - 0.01).lower >= value - 0.011
-    bounds = last_bounds(graph, text, 200_000_000, "auto")
-    assert bounds.within(0.01)
-    assert bounds.lower - 1e-9 <= value <= bounds.upper + 1e-9
+    for precision, gap in ("auto", 0.01), ("exact", 1e-6):
+        bounds = last_bounds(graph, text, 200_000_000, precision)
+        assert bounds.within(gap)
+        assert bounds.lower - 1e-9 <= value <= bounds.upper + 1e-9
 
 
 def test_a_long_path_in_a_real_graph_gets_more_than_a_greedy_bound(shared):

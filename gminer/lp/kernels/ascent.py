@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gminer.compiled import brief, inner, kernel, signed, unsigned
+from gminer.compiled import inner, kernel, short_kernel, signed, unsigned
 from gminer.lp.columns import Columns
 from gminer.lp.kernels.proof import cost, make_cover, make_feasible, span, spread
 
@@ -17,7 +17,7 @@ PENALTY = 0.5
 PRICE_STEP = 1.1
 IDLE_COST = 1.1  # of a column without weight
 WORTH_JOINING = 0.01  # a column's shortfall, as a share of the gap
-FIRST_ROUNDS, MORE_ROUNDS, MOST_ROUNDS = 6, 2, 100  # of a turn
+FIRST_ROUNDS, MORE_ROUNDS, MOST_ROUNDS = 4, 2, 100  # of a turn
 LOOKS_OF_A_ROUND, LOOKS_OF_A_PROOF = 5, 12  # at each entry of the working set
 
 
@@ -112,7 +112,7 @@ def converge(
     return lower, upper, turn, looks + 4 * len(columns.entries)
 
 
-@brief
+@short_kernel
 def is_enough(lower: float, upper: float, gap: float, threshold: float) -> bool:
     width = upper - lower
     if upper < threshold or width <= ROUNDING * lower:

@@ -8,7 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gminer.compiled import brief, count_bits, inner, kernel, signed, trailing_zeros, unsigned
+from gminer.compiled import (
+    count_bits,
+    inner,
+    kernel,
+    short_kernel,
+    signed,
+    trailing_zeros,
+    unsigned,
+)
 
 
 class Adjacency(NamedTuple):
@@ -90,7 +98,7 @@ def next_member(sets: np.ndarray, row: int, vertex: int) -> int:
     return -1
 
 
-@brief
+@short_kernel
 def set_sizes(sets: np.ndarray) -> np.ndarray:
     sizes = np.zeros(len(sets), np.int64)
     for row in range(len(sets)):
@@ -99,7 +107,7 @@ def set_sizes(sets: np.ndarray) -> np.ndarray:
     return sizes
 
 
-@brief
+@short_kernel
 def union_size(sets: np.ndarray, rows: int) -> int:
     """How many vertices are in any of the rows whose bit is set."""
     size = 0
@@ -112,7 +120,7 @@ def union_size(sets: np.ndarray, rows: int) -> int:
     return size
 
 
-@brief
+@short_kernel
 def inherit(sets: np.ndarray, theirs: np.ndarray, place: np.ndarray) -> None:
     """Intersect each row with the row `place[row]` of `theirs`, unless that is negative."""
     for row in range(len(sets)):

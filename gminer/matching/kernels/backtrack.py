@@ -14,6 +14,7 @@ from gminer.compiled import inner, kernel, leading_zeros, signed, trailing_zeros
 from gminer.matching.kernels.adjacency import Adjacency, arcs_of, bisect, has
 from gminer.matching.kernels.lookahead import Lookahead
 from gminer.matching.kernels.plan import Plan
+from gminer.matching.kernels.timing import Timing, is_in_time, next_in_reach, shorten
 
 EXHAUSTED, SATISFIED, PAUSED = 0, 1, 2
 FITS, MISFITS, NONE_FITS = 0, 1, 2  # of a proposed vertex; the last, of all that follow it too
@@ -41,6 +42,7 @@ class Space(NamedTuple):
     lookahead: Lookahead
     stop: np.ndarray  # (1,) raised by another thread
     induced: Induced
+    timing: Timing | None = None
 
 
 class Stack(NamedTuple):
@@ -95,7 +97,7 @@ def backtrack(
     while True:
         if entering:
             _enter(space, plan, stack, depth, cursor[unsigned(depth)] if replaying else 0)
-            steps += STEPS_TO_ENTER
+            steps += STEPS_TO_ENTER + _enter_in_time(space.timing, plan, stack, depth)
         vertex, looks = _propose(space, plan, stack, depth)
         steps += looks
         replaying = replaying and vertex == cursor[unsigned(depth)]
@@ -156,6 +158,17 @@ def _enter(space: Space, plan: Plan, stack: Stack, depth: int, lowest: int) -> N
 
 
 @inner
+def _enter_in_time(timing: Timing | None, plan: Plan, stack: Stack, depth: int) -> int:
+    """What time rules out depends on all the earlier depths. Return the steps."""
+    if timing is None:
+        return 0
+    stack.conflicts[unsigned(depth)] = EVERYONE
+    pivot = unsigned(stack.pivot[unsigned(depth)])
+    n_arcs = stack.link_end[pivot] - stack.link_at[pivot]
+    return shorten(timing, plan.role, stack.placed, depth, n_arcs)
+
+
+@inner
 def _propose(space: Space, plan: Plan, stack: Stack, depth: int) -> tuple[int, int]:
     """Place the next vertex that fits this depth. Return it, or -1, and the steps taken."""
     here = unsigned(depth)
@@ -166,6 +179,10 @@ def _propose(space: Space, plan: Plan, stack: Stack, depth: int) -> tuple[int, i
     room, promised = _allowance(space, plan, stack, depth) if priced else (0.0, 0.0)
     probes = 0
     while at < end:
+        skipped = next_in_reach(space.timing, space.adjacency.neighbours, at, end, depth) - at
+        first, at = first + skipped, at + skipped
+        if at == end:
+            break
         vertex = signed(space.adjacency.neighbours[unsigned(at)])
         at += 1
         if vertex >= ceiling:
@@ -178,9 +195,13 @@ def _propose(space: Space, plan: Plan, stack: Stack, depth: int) -> tuple[int, i
                 earlier, looks = _conflict(space.induced, plan, stack, depth, vertex)
                 probes += looks
                 if earlier < 0:
-                    stack.link_at[pivot], stack.placed[here] = at, vertex
-                    return vertex, at - first + probes
-                stack.conflicts[here] |= 1 << earlier
+                    is_fit, looks = is_in_time(space.timing, stack.placed, depth, vertex)
+                    probes += looks
+                    if is_fit:
+                        stack.link_at[pivot], stack.placed[here] = at, vertex
+                        return vertex, at - first + probes
+                else:
+                    stack.conflicts[here] |= 1 << earlier
         if fit == NONE_FITS:
             break
     return -1, at - first + probes
@@ -193,8 +214,8 @@ def _allowance(space: Space, plan: Plan, stack: Stack, depth: int) -> tuple[floa
     A priced image is rooted at its cheapest vertex, so no other costs less than the root.
     """
     here, before = unsigned(depth), unsigned(depth - 1)
-    unordered = len(plan.role) - 1 - depth - plan.followers[here]
-    room = space.limit - stack.paid[before] - unordered * space.floors[unsigned(stack.placed[0])]
+    least = plan.above_root[here] * space.floors[unsigned(stack.placed[0])]
+    room = space.limit - stack.paid[before] - least
     if not len(space.lookahead.below):
         return room, 0.0
     parent = stack.placed[unsigned(plan.link_depth[unsigned(plan.first_link[here])])]

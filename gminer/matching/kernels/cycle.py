@@ -12,11 +12,15 @@ from gminer.compiled import inner, kernel, signed, unsigned
 from gminer.matching.kernels.adjacency import add, arcs_of, discard, has, next_member
 from gminer.matching.kernels.backtrack import PAUSED, SATISFIED, Space, Stack, backtrack, make_stack
 from gminer.matching.kernels.plan import END, END_KEY, MIDDLE, MIDDLE_KEY, Plan
+from gminer.matching.kernels.scout import ARCS_IN_THE_CACHE, LISTS_AHEAD, ROOTS_AHEAD, scout
 
 LIST = 0  # leave everything as it is
 EXHAUST = 1  # the same, but a root gives all that it finds in its turn
 TAKE = 2  # take the image's vertices out of the domains
 RAISE = 3  # raise the prices of the image's vertices until it is no longer cheap
+
+# The most images of a turn. Images that are priced together teach the LP more than their first.
+QUOTAS = 1, 1 << 62, 1, 8
 
 TURN, WAITING, ROUND_END, PUT_OFF = 0, 1, 2, 3
 PATIENCE_OF_A_MARK = 8  # marks are made again in each turn, so a turn has to be worth them
@@ -62,7 +66,9 @@ def cycle(
     `wedge_ends` is empty, or the domain of the end of the plan's wedge, as one row. That row of
     the space is then empty, and holds during a turn just the ends that the root has a wedge to.
     """
-    return _cycle(space, plan, make_stack(plan), roots, rule, wedge_ends, images)
+    is_large = rule.action == EXHAUST and len(space.adjacency.neighbours) > ARCS_IN_THE_CACHE
+    walk = np.empty((LISTS_AHEAD if is_large else 0, 2), np.int32)
+    return _cycle(space, plan, make_stack(plan), walk, roots, rule, wedge_ends, images)
 
 
 @inner
@@ -70,6 +76,7 @@ def _cycle(
     space: Space,
     plan: Plan,
     stack: Stack,
+    walk: np.ndarray,
     roots: Roots,
     rule: Rule,
     wedge_ends: np.ndarray,
@@ -79,10 +86,13 @@ def _cycle(
     turn, waiting, round_end = queue[TURN], queue[WAITING], queue[ROUND_END]
     found = steps = 0
     while turn < round_end and found < rule.tau and steps <= rule.steps and not space.stop[0]:
+        if len(walk) and turn % ROOTS_AHEAD == 0:
+            ahead = cursors[turn : min(turn + ROOTS_AHEAD, round_end)]
+            scout(space.adjacency, space.domains, plan, ahead, walk)
         cursor, root = cursors[turn], cursors[turn, 0]
         marks = _mark_wedges(space, plan, wedge_ends, root, True) if len(wedge_ends) else 0
         if marks if len(wedge_ends) else has(space.domains, plan.role[0], root):
-            quota = rule.tau - found if rule.action == EXHAUST else 1
+            quota = min(QUOTAS[rule.action], rule.tau - found)
             patience = min(rule.patience + PATIENCE_OF_A_MARK * marks, rule.steps - steps)
             outcome, more, taken = backtrack(
                 space, plan, stack, cursor, images[found:], quota, patience
@@ -91,8 +101,9 @@ def _cycle(
                 _mark_wedges(space, plan, wedge_ends, root, False)
             if rule.action == TAKE:
                 _take(space.domains, stack.placed, more, outcome != PAUSED, rule.orbit)
-            elif more and rule.action == RAISE:
-                _raise(space, stack.placed)
+            elif rule.action == RAISE:
+                for row in range(found, found + more):
+                    _raise(space, images[row])
             found += more
             steps += taken + marks
             if outcome == PAUSED and steps <= rule.steps:
@@ -142,13 +153,13 @@ def _take(domains: np.ndarray, placed: np.ndarray, found: int, is_done: bool, or
 
 
 @inner
-def _raise(space: Space, placed: np.ndarray) -> None:
-    k = len(space.domains)
+def _raise(space: Space, image: np.ndarray) -> None:
+    k = len(image)
     shortfall = space.limit + 1e-12  # past the limit, whatever the rounding
-    for depth in range(k):
-        shortfall -= space.prices[placed[depth]]
-    for depth in range(k):
-        space.prices[placed[depth]] += shortfall / k
+    for vertex in image:
+        shortfall -= space.prices[vertex]
+    for vertex in image:
+        space.prices[vertex] += max(shortfall, 0.0) / k
 
 
 @inner

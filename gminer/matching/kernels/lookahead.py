@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gminer.compiled import inner, kernel, unsigned
-from gminer.matching.kernels.adjacency import Adjacency, arcs_of, has
+from gminer.compiled import inner, kernel, signed, unsigned
+from gminer.matching.kernels.adjacency import Adjacency, arcs_of, has, next_member
 from gminer.matching.kernels.plan import Plan
 
 UNAFFORDABLE = 2.0
@@ -43,19 +43,19 @@ def _fill(
     for depth in range(len(plan.role) - 1, 0, -1):
         link = plan.first_link[depth]
         parent, below = plan.link_depth[link], tables.below[depth]
-        for vertex in range(len(floors)):
-            if not has(domains, plan.role[depth], vertex):
-                below[vertex] = UNAFFORDABLE
-        for vertex in range(len(floors)):
+        role, vertex = plan.role[depth], next_member(domains, plan.role[parent], 0)
+        while vertex >= 0:
             least = UNAFFORDABLE
-            if has(domains, plan.role[parent], vertex):
-                begin, end = arcs_of(adjacency, vertex, plan.link_key[link])
-                for at in range(begin, end):
-                    neighbour = adjacency.neighbours[unsigned(at)]
-                    if floors[neighbour] >= least:
-                        break
+            begin, end = arcs_of(adjacency, vertex, plan.link_key[link])
+            for at in range(begin, end):
+                neighbour = unsigned(adjacency.neighbours[unsigned(at)])
+                if floors[neighbour] >= least:
+                    break
+                if has(domains, role, signed(neighbour)):
                     least = min(least, floors[neighbour] + below[neighbour])
-                    steps += 1
+                steps += 1
             tables.branch[depth, vertex] = least
             tables.below[parent, vertex] += least
-    return steps // 2 + 2 * tables.below.size
+            steps += 4
+            vertex = next_member(domains, plan.role[parent], vertex + 1)
+    return steps + tables.below.size // 8

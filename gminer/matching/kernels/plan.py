@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gminer.compiled import brief, count_bits, inner
+from gminer.compiled import count_bits, inner, short_kernel
 
 TAIL, HEAD, KEY = 0, 1, 2
 MIDDLE, MIDDLE_KEY, END, END_KEY = 0, 1, 2, 3
@@ -22,12 +22,13 @@ class Plan(NamedTuple):
     above: np.ndarray  # (k,) earlier depths whose vertex must have a lower rank
     below: np.ndarray  # (k,) earlier depths whose vertex must have a higher rank
     followers: np.ndarray  # (k,) how many later depths must have a higher rank
+    above_root: np.ndarray  # (k,) how many other later depths must have a higher rank than the root
     twins_below: np.ndarray  # (k,) how many of a depth's lowest choices its later twins need
     twins_above: np.ndarray  # (k,) and how many of its highest
     wedge: np.ndarray  # the roles and keys of a path that closes a cycle at the root; END may be -1
 
 
-@brief
+@short_kernel
 def make_plan(links: np.ndarray, lower: np.ndarray, sizes: np.ndarray, root: int) -> Plan:
     """Plan a search from `root`.
 
@@ -42,13 +43,23 @@ def make_plan(links: np.ndarray, lower: np.ndarray, sizes: np.ndarray, root: int
     return plan
 
 
-@brief
+@short_kernel
 def plan_in_order(links: np.ndarray, lower: np.ndarray, order: np.ndarray) -> Plan:
     """Plan a search that places the roles in this order. Only the links to later roles matter."""
     k = len(order)
-    rows = np.zeros((9, max(k + 4, len(links))), np.int64)
+    rows = np.zeros((10, max(k + 4, len(links))), np.int64)
     plan = Plan(
-        order, rows[0], rows[1], rows[2], rows[3], rows[4], rows[5], rows[6], rows[7], rows[8]
+        order,
+        rows[0],
+        rows[1],
+        rows[2],
+        rows[3],
+        rows[4],
+        rows[5],
+        rows[6],
+        rows[7],
+        rows[8],
+        rows[9],
     )
     plan.wedge[END] = -1
     n_links = 0
@@ -68,6 +79,7 @@ def plan_in_order(links: np.ndarray, lower: np.ndarray, order: np.ndarray) -> Pl
                     n_links += 1
         plan.first_link[depth + 1] = n_links
         for earlier in range(1, depth):
+            plan.above_root[earlier] += plan.above[depth] & ~(plan.above[depth] >> earlier) & 1
             ordered = (plan.above[depth] | plan.below[depth]) >> earlier & 1
             if ordered and _has_links_of(plan, depth, earlier):
                 twins = plan.twins_above if plan.above[depth] >> earlier & 1 else plan.twins_below
@@ -75,7 +87,7 @@ def plan_in_order(links: np.ndarray, lower: np.ndarray, order: np.ndarray) -> Pl
     return plan
 
 
-@brief
+@short_kernel
 def open_core(links: np.ndarray, k: int) -> int:
     """The roles that lie on or between cycles, or none if all their edges are in triangles."""
     adjacent = _adjacent(links, k)
@@ -87,7 +99,7 @@ def open_core(links: np.ndarray, k: int) -> int:
     return 0
 
 
-@brief
+@short_kernel
 def _adjacent(links: np.ndarray, k: int) -> np.ndarray:
     adjacent = np.zeros(k, np.int64)
     for link in range(len(links)):
@@ -164,7 +176,7 @@ def _core(adjacent: np.ndarray, root: int) -> int:
     return core
 
 
-@brief
+@short_kernel
 def twin_order(links: np.ndarray, orbit: np.ndarray, root: int) -> np.ndarray:
     """Order the roles that can swap places while all others, `root` among them, stay put.
 

@@ -7,6 +7,7 @@ import numpy as np
 from gminer import costs
 from gminer.matching.index import Index
 from gminer.matching.matcher import Matcher
+from gminer.matching.sets import as_flags
 from gminer.measures.overlap.kernels.floors import Fans
 from gminer.measures.overlap.kernels.lookup import ANY, Incident, kept_arcs, pairs_of_arcs
 from gminer.patterns.pattern import Pattern
@@ -51,7 +52,7 @@ class Edges:
 
     def fans(self, matcher: Matcher) -> Fans:
         """Where the domains let each edge of the pattern lie, and which of them are alike."""
-        members = np.unpackbits(matcher.domains.view(np.uint8), axis=1, bitorder="little") > 0
+        members = as_flags(matcher.domains)
         at_tail, at_head = members.take(self.tails, axis=1), members.take(self.heads, axis=1)
         lies = np.zeros((matcher.pattern.n_edges, 2, len(self.tails)), bool)
         labels, of_end = matcher.pattern.labels, []

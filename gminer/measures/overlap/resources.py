@@ -12,6 +12,7 @@ from gminer import costs
 from gminer.config.overlap import Nearness, Notion, SharedLabel
 from gminer.lp.columns import Columns
 from gminer.matching.matcher import Matcher
+from gminer.matching.sets import as_flags
 from gminer.measures.overlap.edges import Edges
 from gminer.measures.overlap.kernels.floors import Fans, edge_floors
 from gminer.measures.overlap.kernels.lookup import number_keys, surroundings
@@ -121,7 +122,7 @@ class Labelled(Resources):
     def ceiling(self) -> float:
         roles = [label in self.labels for label in self.pattern.labels]
         edges = [label in self.labels for _, _, label in self.pattern.edges]
-        domains = np.unpackbits(self.matcher.domains[roles].view(np.uint8), axis=1) > 0
+        domains = as_flags(self.matcher.domains[roles])
         return min(_least_share(domains), _least_share(self.fits[edges]))
 
 

@@ -33,6 +33,9 @@ class StreamPricer:
         self.master.hold_disjoint(self.images.joined(packing.kept))
         self.master.offer_free(packing.n_free)
 
+    def offer_some(self, maps: np.ndarray, threshold: float) -> None:
+        """They lie at hubs, and would cost more to give their resources than they could prove."""
+
     def offer_all(self, maps: np.ndarray) -> None:
         listed, is_all = self.images.first([maps], self.master.room)
         if is_all:
