@@ -71,14 +71,15 @@ def _sum_up(mining: "Mining", terminal: "Terminal", last_level: list[str]) -> No
     from gminer.report.rare_labels import rare_label_lines
     from gminer.report.terminal import WHY_FRACTIONS, closing_lines, level_table
 
-    summary, options = mining.summary, mining.options
+    summary, options, timed = mining.summary, mining.options, mining.graph.timed
     show = terminal.say if options.json else terminal.result
     show(*last_level, "", *level_table(summary.levels), "")
     if options.measure == "nu" and summary.rows and not options.json:
         terminal.say(WHY_FRACTIONS)
     if options.out is not None:
         terminal.say(f"The results are in {options.out}.")
-    size = max(summary.complete_to + 1, options.fewest_vertices)
-    further = shlex.join(["gminer", *sys.argv[1:], "--max-vertices", str(size)])
+    size = max(summary.complete_to + 1, options.fewest_vertices - timed)
+    limit = "--max-edges" if timed else "--max-vertices"
+    further = shlex.join(["gminer", *sys.argv[1:], limit, str(size)])
     terminal.say(*rare_label_lines(mining.graph, options, summary.threshold))
-    terminal.say(*closing_lines(summary, further))
+    terminal.say(*closing_lines(summary, further, timed))

@@ -13,7 +13,7 @@ from gminer.patterns.pattern import Pattern
 from gminer.patterns.subpatterns import parents_among
 from gminer.report.digits import z_score
 from gminer.report.drawing.captions import shown
-from gminer.report.drawing.svg import HOLE, LINES_OF_A_FILE, Artist
+from gminer.report.drawing.svg import HOLE, LINES_OF_A_FILE, Artist, edge_texts
 from gminer.report.terms import n_graphs, support_phrase
 from gminer.results import Examples, Row, records, tested_columns
 from gminer.store.run import RunFacts
@@ -58,9 +58,10 @@ class Gallery:
             return [skeletons[skeleton], *map(pieces.__getitem__, fillings)]
 
         def is_cut(pattern: Pattern) -> bool:
-            kinds = (edge[2] for edge in pattern.edges)
+            kinds = edge_texts(pattern)
             return bool(cut := artist.cut_labels) and not cut.isdisjoint((*pattern.labels, *kinds))
 
+        of_edges = {text for one in patterns for _, _, text in one.edges if text is not None}
         occurrences = []
         for notation in self.notations:
             ids, names = examples.get(notation, ([], []))
@@ -103,7 +104,7 @@ class Gallery:
                 ]
                 for label, its in artist.vertex_captions.items()
             ],
-            "edgeLabels": [labels[label] for label in artist.edge_captions],
+            "edgeLabels": [labels[label] for label in sorted(of_edges)],
         }
 
 

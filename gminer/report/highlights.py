@@ -15,7 +15,7 @@ from typing import Any
 from gminer.patterns.canonical import canonical
 from gminer.patterns.names import shape_name
 from gminer.patterns.pattern import Pattern
-from gminer.report.terminal import pattern_table
+from gminer.report.terminal import pattern_table, size_text
 from gminer.results import Row
 from gminer.text import counted
 
@@ -30,17 +30,19 @@ class Highlights:
         self.ranked, self.is_saved, self.options = ranked, is_saved, options
         self.all: list[Row] = []
         self.by_shape: dict[Pattern, list[Row]] = defaultdict(list)  # each the best first
-        self.level = self.count = 0
+        self.level, self.count = "", 0
 
     def add(self, row: Row) -> list[str]:
         """Return the lines of the level before, if this row starts a new one."""
         if self.ranked:
             self.all.append(row)
             return []
-        lines = self.flush() if row.n_vertices != self.level else []
-        self.level, self.count = row.n_vertices, self.count + 1
+        timed = row.pattern.timed and bool(row.n_edges)
+        level = size_text(row.n_edges if timed else row.n_vertices, timed)
+        lines = self.flush() if level != self.level else []
+        self.level, self.count = level, self.count + 1
         pairs = tuple([edge[:2] for edge in row.pattern.edges])
-        best = self.by_shape[_shape(self.level, pairs, row.pattern.directed)]
+        best = self.by_shape[_shape(row.n_vertices, pairs, row.pattern.directed)]
         insort(best, row, key=_rank)
         del best[ROWS:]
         return lines
@@ -69,7 +71,7 @@ class Highlights:
         return [replace(row, name=_name(row.pattern)) for row in sorted(rows, key=_rank)]
 
     def _title(self, shown: int) -> str:
-        title = f"{counted(self.count, 'pattern')} of {counted(self.level, 'vertex', 'vertices')}"
+        title = f"{counted(self.count, 'pattern')} of {self.level}"
         if shown == self.count:
             return title
         if (shapes := len(self.by_shape)) == 1:

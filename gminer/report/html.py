@@ -26,6 +26,7 @@ def write_html(gallery: Gallery, examples: Examples, in_haste: bool, path: Path)
         "noCount": no_count_text(run.options),
         "scores": gallery.scores,
         "directed": run.directed,
+        "timed": run.timed,
         "isCensus": run.is_census,
     }
     style, script = _asset("report.css"), "\n".join(map(_asset, SCRIPTS))

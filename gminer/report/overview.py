@@ -10,7 +10,7 @@ from gminer.config.search import MineOptions
 from gminer.report.digits import number
 from gminer.report.flags import flags_of, without_folders
 from gminer.report.progress import duration
-from gminer.report.terminal import NAMES, REASONS, Fact, census_stop
+from gminer.report.terminal import NAMES, Fact, census_size, census_stop, size_text, why_stopped
 from gminer.report.terms import graphs_needed, n_graphs, support_phrase, terms
 from gminer.results import FROM_OUTSIDE, Reason, Row
 from gminer.store.run import RunFacts
@@ -85,19 +85,19 @@ def why_incomplete(facts: RunFacts) -> str:
         return census_stop(facts.stopped or "", facts.complete_to > 0)
     if facts.stopped in UNDECIDED:
         return UNDECIDED[facts.stopped]
-    reason = REASONS.get(facts.stopped or "", f"Stopped: {facts.stopped}.")
+    reason = why_stopped(facts.stopped or "", facts.timed)
     if facts.options.get("significance") and facts.stopped in FROM_OUTSIDE:
         reason += " The tests of significance were not finished."
     if not facts.complete_to:
         return f"{reason} Patterns of any size may be missing."
-    size = counted(facts.complete_to, "vertex", "vertices")
+    size = size_text(facts.complete_to, facts.timed)
     return f"{reason} Patterns of up to {size} were all found; larger ones may be missing."
 
 
 def _tiles(facts: RunFacts, total: int, measure: str) -> list[Fact]:
     if facts.is_census:
         classes = "class" if total == 1 else "classes"
-        tiles = [(f"{total:,}", f"{classes} of {facts.options['size']} vertices")]
+        tiles = [(f"{total:,}", f"{classes} of {census_size(facts.options)}")]
     else:
         threshold = number(facts.threshold), f"threshold of {NAMES.get(measure, measure)}"
         if measure == "graphs":
@@ -108,6 +108,8 @@ def _tiles(facts: RunFacts, total: int, measure: str) -> list[Fact]:
     if isinstance(facts.graph.get("vertices"), int) and isinstance(facts.graph.get("edges"), int):
         kind = "directed edges" if facts.directed else "edges"
         tiles += (f"{facts.graph['vertices']:,}", "vertices"), (f"{facts.graph['edges']:,}", kind)
+    if facts.timed and isinstance(events := facts.graph["events"], int):
+        tiles += (f"{events:,}", "events"), (str(facts.graph.get("within")), "window")
     return [*tiles, (duration(facts.seconds), "to count" if facts.is_census else "to mine")]
 
 
@@ -127,7 +129,9 @@ def _levels(gallery: "Gallery") -> dict[str, Any]:
             notes.append("Undecided patterns are reported, but not counted as frequent.")
     if len(gallery.rows) < gallery.total:
         columns["On this page"] = Counter(row.n_vertices for row in gallery.rows)
-    partial = [size for size in sizes if size > facts.complete_to and not facts.complete]
+    # With time, a run that is cut short may lack larger patterns on any two vertices.
+    whole = min(facts.complete_to, 1) if facts.timed else facts.complete_to
+    partial = [size for size in sizes if size > whole and not facts.complete]
     if partial:
         notes.append("A partial level may have more frequent patterns than it counts.")
     return {

@@ -131,7 +131,7 @@ def threshold_lines(threshold: float, population: int, of_what: str) -> Iterator
         )
 
 
-def closing_lines(summary: Summary, further: str) -> Iterator[str]:
+def closing_lines(summary: Summary, further: str, timed: bool = False) -> Iterator[str]:
     """Say what was found, and what may be missing. `further` is the command that goes on."""
     yield f"{counted(summary.rows, 'pattern')} in {duration(summary.seconds)}."
     if summary.nearest:
@@ -157,8 +157,9 @@ def closing_lines(summary: Summary, further: str) -> Iterator[str]:
         yield "The significance test was cut short, so the rows have no test figures."
     if summary.stopped in REASONS:
         done = summary.complete_to
-        sizes = f"Patterns of up to {_vertices(done)} are complete; larger ones may be missing."
-        yield f"{REASONS[summary.stopped]} {sizes if done else 'No size is complete.'}"
+        size = size_text(done, timed)
+        sizes = f"Patterns of up to {size} are complete; larger ones may be missing."
+        yield f"{why_stopped(summary.stopped, timed)} {sizes if done else 'No size is complete.'}"
         if summary.stopped in ("budget", "low threshold"):
             yield f"To go further: {further}"
 
@@ -166,11 +167,24 @@ def closing_lines(summary: Summary, further: str) -> Iterator[str]:
 def census_stop(reason: str, is_counted: bool) -> str:
     """Say what a run of `motifs` lacks."""
     lacking = "The counts are whole, but no test is." if is_counted else "The census is not done."
-    return f"{REASONS.get(reason, f'Stopped: {reason}.')} {lacking}"
+    return f"{why_stopped(reason, False)} {lacking}"
 
 
-def _vertices(size: int) -> str:
-    return counted(size, "vertex", "vertices")
+def size_text(size: int, timed: bool) -> str:
+    """A level of a run: of vertices or, with time, of events."""
+    return counted(size, "event") if timed else counted(size, "vertex", "vertices")
+
+
+def census_size(options: Mapping[str, Any]) -> str:
+    vertices = f"{options['size']} vertices"
+    events = options.get("edges")
+    return f"{counted(events, 'event')} on at most {vertices}" if events else vertices
+
+
+def why_stopped(reason: str, timed: bool) -> str:
+    if timed and reason == "budget":
+        return "Stopped at the built-in budget, since --max-edges set no limit on the events."
+    return REASONS.get(reason, f"Stopped: {reason}.")
 
 
 REASONS = {

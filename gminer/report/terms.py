@@ -33,6 +33,11 @@ IMAGE = (
     "One copy of a pattern in the graph: its vertices and edges. It has an embedding for each "
     "symmetry of the pattern."
 )
+EVENTS = (
+    "A pattern's edges happen one after another, as they are numbered and written, and the last is "
+    "at most {} after the first."
+)
+IMAGE_IN_TIME = "One set of events that fits a pattern. Many may be on the same vertices."
 INDUCED = "A copy counts only if the graph has no further edge among its vertices."
 TESTS = {
     "z": "How many standard deviations a value lies above its mean in the random graphs, which is "
@@ -55,7 +60,9 @@ def terms(facts: RunFacts, is_tested: bool, lacks_counts: bool) -> list[Fact]:
     if kind in OVERLAPS:
         how = OVERLAPS[kind].format(argument)
         found.append(("Overlap", f"Here two images overlap if they {how}."))
-    found.append(("Image", IMAGE))
+    if facts.timed:
+        found.append(("Events", EVENTS.format(facts.graph.get("within"))))
+    found.append(("Image", IMAGE_IN_TIME if facts.timed else IMAGE))
     if options.get("induced"):
         found.append(("Induced", INDUCED))
     if (

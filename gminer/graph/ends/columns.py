@@ -32,7 +32,8 @@ class Columns:
         if table.widths is not None:  # without the keys of NetworkX's dictionaries
             del self.free[max(2, table.widths.max()) :]
         self.sample = table.sample(SAMPLE_CELLS // len(self.free))
-        self._drop(map(table.position, words.chosen(options.edge_label, options.graph_column)))
+        named = words.chosen(options.edge_label, options.graph_column, options.time)
+        self._drop(map(table.position, named))
         self.are_settled = len(self.free) == 2
         is_index = table.names[0].lower() in ("", "unnamed: 0", "#") and all(table.names[1:3])
         self._drop([0] if is_index and self.numbers(0) is not None else [])

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from gminer.patterns.canonical import canonical
 from gminer.patterns.pattern import Label, Pattern
 from gminer.report.drawing import layout
-from gminer.report.drawing.captions import LINE_HEIGHT, captions, escaped, text_width
+from gminer.report.drawing.captions import LINE_HEIGHT, captions, escaped, shown, text_width
 from gminer.report.drawing.edges import (
     CORNER,
     INK,
@@ -64,7 +64,7 @@ class Artist:
         edge_labels: set[Label] = set()
         for pattern in patterns:
             vertex_labels.update(pattern.labels)
-            edge_labels.update([edge[2] for edge in pattern.edges])
+            edge_labels.update(edge_texts(pattern))
         self.vertex_captions = captions(_named(vertex_labels), most_lines)
         self.edge_captions = captions(_named(edge_labels), most_lines)
         self.colours = {label: _colour(at) for at, label in enumerate(self.vertex_captions)}
@@ -76,7 +76,8 @@ class Artist:
 
     def drawing(self, pattern: Pattern) -> Drawing:
         names, labels = pattern.names, pattern.labels
-        tails, heads, kinds = zip(*pattern.edges, strict=True) if pattern.edges else ((), (), ())
+        tails, heads, _ = zip(*pattern.edges, strict=True) if pattern.edges else ((), (), ())
+        kinds = edge_texts(pattern)
         sizes = self._sizes(frozenset(labels), frozenset(kinds), names)
         is_bare = tuple([label is None for label in labels])
         skeleton, box = self._skeleton(names, is_bare, tails, heads, pattern.directed, sizes)
@@ -172,6 +173,14 @@ class Artist:
             size, border = size - (4 + 3j), ""
         text = f'<g font-size="11" font-style="italic">{caption.markup(0)}</g>'
         return f'{_rectangle(size, 3)} fill="#fff"{border}/>{text}</g>'
+
+
+def edge_texts(pattern: Pattern) -> list[Label]:
+    """What each edge says: its label and, before that, its number if it is an event."""
+    labels = [edge[2] for edge in pattern.edges]
+    if not pattern.timed:
+        return labels
+    return [f"{n}" if text is None else f"{n}: {shown(text)}" for n, text in enumerate(labels, 1)]
 
 
 def to_svg(pattern: Pattern) -> str:

@@ -28,8 +28,9 @@ const edgeLabels = (at) => column.edges[at].filter((_, i) => i % 3 === 2);
 const number = (value, roundingMode) =>
   value.toLocaleString("en-US", { maximumFractionDigits: 6, roundingMode });
 const counted = (n, one, many = one + "s") => `${number(n)} ${n === 1 ? one : many}`;
+const edgeWord = data.timed ? "event" : "edge";
 const sizeText = (at) =>
-  `${counted(size(at), "vertex", "vertices")}, ${counted(edgeCount(at), "edge")}`;
+  `${counted(size(at), "vertex", "vertices")}, ${counted(edgeCount(at), edgeWord)}`;
 
 // Infinite scores arrive as text.
 function score(name, at) {

@@ -2,16 +2,28 @@
 
 const KIN_OF_A_PAGE = 12, ENLARGEMENT = 1.4;
 
-function patternFile(at) {
-  const vertices = column.labels[at].map((label, v) => [data.names[v], data.labels[label]]);
+function edgesOf(at) {
   const edges = [];
   for (let i = 0; i < column.edges[at].length; i += 3) {
     const [a, b, label] = column.edges[at].slice(i, i + 3);
     edges.push([data.names[a], data.names[b], data.labels[label]].filter((part) => part !== null));
   }
+  return edges;
+}
+
+function patternFile(at) {
+  const vertices = column.labels[at].map((label, v) => [data.names[v], data.labels[label]]);
+  const edges = edgesOf(at), timed = data.timed || undefined;
   // The notation says that the edges are arrows, so an undirected reading is refused.
   const arrows = data.directed ? { pattern: column.pattern[at] } : {};
-  return JSON.stringify({ ...arrows, vertices: Object.fromEntries(vertices), edges });
+  return JSON.stringify({ ...arrows, vertices: Object.fromEntries(vertices), edges, timed });
+}
+
+function showEvents(at) {
+  const events = data.timed ? edgesOf(at) : [];
+  $("detail-events").hidden = !events.length;
+  $("detail-events").replaceChildren(...events.map(([a, b, ...label]) =>
+    make("li", {}, make("strong", {}, `${a} ${data.directed ? "→" : "–"} ${b}`), " ", ...label)));
 }
 
 function showFacts(at) {
@@ -54,7 +66,7 @@ function showOccurrences(at) {
 }
 
 function showKin(id, title, meaning, patterns) {
-  const hint = `with one edge ${meaning}: ${number(patterns.length)} in this report`;
+  const hint = `with one ${edgeWord} ${meaning}: ${number(patterns.length)} in this report`;
   $(`${id}-title`).replaceChildren(title, make("span", { className: "hint" }, hint));
   fill(id, sorted(patterns, "support"), KIN_OF_A_PAGE);
 }
@@ -66,6 +78,7 @@ function showPattern(at) {
   const figure = $("detail-drawing");
   figure.style.setProperty("--needs", draw(figure, at, column.opened[at] ?? column.drawing[at]));
   figure.firstChild.style.width = ENLARGEMENT * figure.firstChild.getAttribute("width") + "px";
+  showEvents(at);
   showFacts(at);
   showOccurrences(at);
   showKin("parents", "Parents", "less", column.parents[at]);
