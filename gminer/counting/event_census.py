@@ -46,7 +46,10 @@ def _share(
     (k, m), n = size, graph.n_vertices
     walk = Walk(
         np.zeros((k + 1, 5), np.int64),
-        *(np.zeros(shape, np.int32) for shape in (n, n, graph.n_edges, (graph.n_edges + 1, 5))),
+        np.zeros(n, np.int32),
+        np.zeros(n, np.int32),
+        np.zeros(graph.n_edges, np.int32),
+        np.zeros((graph.n_edges + 1, 5), np.int32),
         np.zeros((min(k * k * (len(graph.edge_labels) or 1), graph.n_edges), 5), np.int64),
         np.zeros((m, 3), np.int64),
     )
