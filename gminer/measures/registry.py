@@ -140,7 +140,6 @@ def check(graph: Graph, options: MeasureOptions) -> None:
         from gminer.measures.timed import check_timed
 
         check_timed(graph, options)
-        raise InputError("Patterns in time can't be measured yet. Leave out --time.")
     if options.measure != "all" and MEASURES[options.measure].needs_scs and not has_scs():
         raise InputError(f"--measure {options.measure} needs {NO_SCS}")
     known = *graph.vertex_labels, *graph.edge_labels
