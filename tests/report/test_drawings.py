@@ -31,7 +31,7 @@ class Picture:
         self.curves = [points(path.get("d")) for path in root.iter(SVG + "path")]
         self.tips = [points(arrow.get("points"))[0] for arrow in root.iter(SVG + "polygon")]
         self.vertices, self.tags, self.lines, self.fills = {}, {}, {}, {}
-        for group in root.findall(SVG + "g"):
+        for group in root.findall(SVG + "g[@transform]"):
             rectangle = group.find(SVG + "rect")
             size = complex(float(rectangle.get("width")), float(rectangle.get("height")))
             box = points(group.get("transform"))[0], size

@@ -4,13 +4,15 @@ import cmath
 import math
 from collections import Counter
 from functools import lru_cache
-from itertools import pairwise
+from itertools import combinations, pairwise, starmap
+from operator import sub
 from typing import NamedTuple
 
 from gminer.report.drawing.layout import Points
 from gminer.report.drawing.spacing import Room
 
 INK = "#56616f"
+PEN = f'<g fill="none" stroke="{INK}" stroke-width="1.5">'  # opens the group of all edges
 CORNER = 14  # the radius of a box's corners
 ARROW_LENGTH, ARROW_HALF_WIDTH = 9, 3.8
 TAG_STOPS = (0.5, 0.38, 0.62, 0.3, 0.7)
@@ -54,15 +56,16 @@ def edge_markup(curve: Curve, box: complex, directed: bool) -> str:
         heading = (tip - control) / (abs(tip - control) or 1)
         end = tip - ARROW_LENGTH * heading
         wing = 1j * ARROW_HALF_WIDTH * heading
-        arrow = f'<polygon points="{xy(tip)} {xy(end + wing)} {xy(end - wing)}" fill="{INK}"/>'
-    return (
-        f'<path d="M{xy(start)}Q{xy(control)} {xy(end)}" fill="none" stroke="{INK}" '
-        f'stroke-width="1.5"/>{arrow}'
-    )
+        corners = f"{xy(tip)} {xy(end + wing)} {xy(end - wing)}"
+        arrow = f'<polygon points="{corners}" fill="{INK}" stroke="none"/>'
+    return f'<path d="M{xy(start)}Q{xy(control)} {xy(end)}"/>{arrow}'
 
 
 def tag_places(edges: list[Curve], vertices: Points, room: Room) -> Points:
     """Put each edge's label at its middle, or else as near to it as there is room."""
+    middles = [curve.at(TAG_STOPS[0]) for curve in edges]
+    if room.bond and min(map(abs, starmap(sub, combinations(middles, 2)))) > abs(room.tag):
+        return middles  # discs are spread until no edge comes near one
     box = room.box * (0.7 if room.bond else 1)  # the square within a disc
     taken = [(point, (box + room.tag) / 2) for point in vertices]
     far = abs(box + 2 * room.tag + 4 + 4j) / 2
@@ -74,8 +77,7 @@ def tag_places(edges: list[Curve], vertices: Points, room: Room) -> Points:
             for apart, reach in near
         )
 
-    for curve in edges:
-        place = curve.at(TAG_STOPS[0])
+    for curve, place in zip(edges, middles, strict=True):
         if overlap(place):
             place = min(map(curve.at, TAG_STOPS), key=overlap)
         taken.append((place, room.tag + 2 + 2j))

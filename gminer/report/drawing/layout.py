@@ -38,7 +38,7 @@ def as_a_molecule(size: int, pairs: Pairs) -> Points:
     # Points that coincide would feel the same forces for ever.
     parted = [point + 0.1 * cmath.rect(1, vertex) for vertex, point in enumerate(points)]
     choices = _springs(graph, parted), _springs(graph, ring(size, pairs))
-    return min([_eased(one, pairs) for one in choices], key=lambda one: _clutter(one, pairs))
+    return _eased(min(choices, key=lambda points: _clutter(points, pairs)), pairs)
 
 
 def arrangements(size: int, pairs: Pairs) -> list[Points]:
@@ -101,7 +101,9 @@ def _eased(points: Points, pairs: Pairs) -> Points:
     places, ends = np.array(points), np.array(pairs)
     for _ in range(EASING_MOVES):
         offsets = _offsets_from_edges(places, ends) + 1e-6j
-        pushes = offsets * (ELBOW_ROOM / abs(offsets) - 1).clip(0) / 3
+        if (distances := abs(offsets)).min() > 1.5 * GRAZING:
+            break
+        pushes = offsets * (ELBOW_ROOM / distances - 1).clip(0) / 3
         sides = places[ends[:, 0]] - places[ends[:, 1]] + 1e-6
         stretches = sides * (1 / abs(sides) - 1).clip(0) / 3
         places += pushes.sum(axis=0)

@@ -18,6 +18,7 @@ from gminer.report.drawing.captions import LINE_HEIGHT, captions, escaped, shown
 from gminer.report.drawing.edges import (
     CORNER,
     INK,
+    PEN,
     curves,
     edge_markup,
     tag_places,
@@ -130,8 +131,8 @@ class Artist:
         corners = [low - reach, high + reach]
         corners += [edge.at(0.5) for edge in edges if room.bundle > 1]
         low, high = extent(corners + [at + side * tag / 2 for at in tags for side in (-1, 1)])
-        pieces = [*_root(low - MARGIN, high + MARGIN)]
-        pieces += [edge_markup(edge, room.box, directed) for edge in edges]
+        pieces = [*_root(low - MARGIN, high + MARGIN), PEN]
+        pieces += *[edge_markup(edge, room.box, directed) for edge in edges], "</g>"
         for place in tags:
             pieces += _group_at(place), HOLE
         if room.bond:
@@ -150,7 +151,8 @@ class Artist:
         shape, place = canonical(Pattern((None,) * size, tuple([(*p, None) for p in pairs])))
         placed = self._points(size, tuple([edge[:2] for edge in shape.edges]), room)
         points = [placed[at] for at in place]
-        return points if points[0].real <= points[-1].real else [-p.conjugate() for p in points]
+        is_backwards = points[0].real > points[-1].real and not room.bond  # discs hide their names
+        return [-point.conjugate() for point in points] if is_backwards else points
 
     def _make_points(self, size: int, pairs: Pairs, room: Room) -> Points:
         if room.bond:
