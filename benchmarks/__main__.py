@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from benchmarks import cheap, features, mni, motifs, nu, start
+from benchmarks import cheap, classes, features, mni, motifs, nu, start, vectors
 
 SUITES = {
     "start": start.start_up,
@@ -15,6 +15,9 @@ SUITES = {
     "wide": nu.wide,
     "large": nu.large,
     "motifs": motifs.against_gtrie_scanner,
+    "orbits": vectors.orbits,
+    "matrices": vectors.molecules,
+    "classes": classes.simulation,
     "features": features.every_feature,
 }
 

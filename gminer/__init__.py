@@ -10,39 +10,51 @@ from gminer.errors import GminerError, IncompleteWarning, InputError, LabelWarni
 from gminer.version import __version__
 
 if TYPE_CHECKING:
+    from gminer.api.compare import Comparison, compare
+    from gminer.api.features import Features, features
+    from gminer.api.learn import PatternFeatures as PatternFeatures
     from gminer.api.mine import iter_mine, mine
     from gminer.api.motifs import motifs
     from gminer.api.results import Result, draw, read_result
     from gminer.api.support import iter_support, support
     from gminer.graph.load import read_graph
     from gminer.graph.model import Graph
+    from gminer.graph.parts import split_graph
     from gminer.mining.query import Support
     from gminer.patterns.pattern import Pattern
     from gminer.results import Row
     from gminer.stats import Estimate, Weights, estimate, weights
 
 _HOMES = {
+    "Comparison": "api.compare",
     "Estimate": "stats",
+    "Features": "api.features",
     "Graph": "graph.model",
     "Pattern": "patterns.pattern",
+    "PatternFeatures": "api.learn",  # not in __all__, as it needs scikit-learn
     "Result": "api.results",
     "Row": "results",
     "Support": "mining.query",
     "Weights": "stats",
+    "compare": "api.compare",
     "draw": "api.results",
     "estimate": "stats",
+    "features": "api.features",
     "iter_mine": "api.mine",
     "iter_support": "api.support",
     "mine": "api.mine",
     "motifs": "api.motifs",
     "read_graph": "graph.load",
     "read_result": "api.results",
+    "split_graph": "graph.parts",
     "support": "api.support",
     "weights": "stats",
 }
 
 __all__ = [
+    "Comparison",
     "Estimate",
+    "Features",
     "GminerError",
     "Graph",
     "IncompleteWarning",
@@ -54,14 +66,17 @@ __all__ = [
     "Support",
     "Weights",
     "__version__",
+    "compare",
     "draw",
     "estimate",
+    "features",
     "iter_mine",
     "iter_support",
     "mine",
     "motifs",
     "read_graph",
     "read_result",
+    "split_graph",
     "support",
     "weights",
 ]

@@ -11,6 +11,7 @@ from typing import get_type_hints
 import pytest
 
 import gminer
+from gminer.config.features import CompareOptions, FeatureOptions
 from gminer.config.graph import GraphOptions
 from gminer.config.model import settings_of
 from gminer.config.motifs import MotifOptions
@@ -31,6 +32,8 @@ FUNCTIONS = {
     **dict.fromkeys(["mine", "iter_mine"], MineOptions),
     **dict.fromkeys(["support", "iter_support"], SupportOptions),
     "motifs": MotifOptions,
+    "features": FeatureOptions,
+    "compare": CompareOptions,
     "read_graph": GraphOptions,
     "weights": WeightOptions,
     "estimate": EstimateOptions,

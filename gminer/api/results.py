@@ -16,6 +16,7 @@ from gminer.errors import IncompleteWarning, InputError, located, optional, sugg
 from gminer.files import FOLDER_FILES, PathLike, expanded, refuse_to_overwrite, replacing
 from gminer.graph.model import Graph
 from gminer.patterns.files import read_patterns
+from gminer.patterns.pattern import Pattern
 from gminer.report.digits import number
 from gminer.report.overview import why_incomplete
 from gminer.report.terms import graphs_needed, n_graphs
@@ -169,6 +170,23 @@ class Result:
             flags.insert(0, "--graph GRAPH and its options")
         self.notes = [f"To measure it as the run did, add: {', '.join(flags)}"] if flags else []
         return row
+
+    def patterns(self) -> dict[str, Pattern]:
+        """Return the rows' patterns by their ids."""
+        return {row.id: row.pattern for row in self}
+
+    @property
+    def graph(self) -> Graph | None:
+        """The graph that was mined, unless the result was read from a folder."""
+        return self._graph
+
+    def mined_graph(self, moved: Any = None, labels: Any = None) -> Graph:
+        """Return the graph that was mined. Name it, or its labels, if they have moved."""
+        if moved is None and labels is None and self._graph:
+            return self._graph
+        if moved is None and (moved := self._facts.graph_source().get("graph")) is None:
+            raise InputError("The run read it from no file.")
+        return self._read_graph(moved, labels)
 
     def export(self, out: PathLike) -> Path:
         """Write all the rows as .csv, .tsv, .jsonl, .json, .lg, .graphml or .parquet."""

@@ -75,6 +75,11 @@ class RunFacts(msgspec.Struct):
             del options["names"]  # their file is gone, and the graph is the same without them
         return options
 
+    def graph_source(self) -> dict[str, Any]:
+        """The graph's path and its options, or nothing if it came from no file."""
+        path = self.options.get("graph")
+        return {} if path in (None, "-") else {"graph": path, **self.graph_options()}
+
     def measure_flags(self) -> list[str]:
         """The flags with which `gminer support` measures as the run did."""
         given, settings = self.options, settings_of(MeasureOptions)
