@@ -77,14 +77,12 @@ def offer_time(table: Table, unused: list[int], graph: Graph) -> list[str]:
 def _edges_of(
     graph: Graph, sources: np.ndarray, targets: np.ndarray, codes: np.ndarray | int
 ) -> np.ndarray:
-    """The graph's number for each row's edge."""
+    """The graph's number for each row's edge, which is its place among the sorted ones."""
     if not graph.directed:
         sources, targets = np.minimum(sources, targets), np.maximum(sources, targets)
-    pairs = graph.sources.astype(np.int64) << 32 | graph.targets
-    edges = np.searchsorted(pairs, sources.astype(np.int64) << 32 | targets)
+    edges = np.unique(sources.astype(np.int64) << 32 | targets, return_inverse=True)[1]
     if len(graph.edge_labels) > 1:
-        keys = np.searchsorted(pairs, pairs) << 32 | graph.edge_codes
-        edges = np.searchsorted(keys, edges << 32 | codes)
+        edges = np.unique(edges << 32 | codes, return_inverse=True)[1]
     return edges.astype(np.int32)
 
 
