@@ -1,6 +1,6 @@
 """The chart of a motif run's significance profile: its z-scores, scaled to a length of 1.
 
-So scaled, the profiles of graphs of any size can be compared (Milo and others, Science, 2004).
+So scaled, the profiles of graphs of any size can be compared.
 """
 
 import math
