@@ -11,12 +11,14 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, Unpack
 
+from msgspec.structs import asdict
+
 from gminer.api.results import Result
 from gminer.config.files import configure
 from gminer.config.graph import GraphOptions
 from gminer.config.keywords import keywords
 from gminer.config.model import narrow
-from gminer.config.search import MineOptions, RunOptions
+from gminer.config.search import MineOptions, RunOptions, null_or_default
 from gminer.errors import IncompleteWarning, InputError, OutOfTime
 from gminer.files import PathLike
 from gminer.graph.load import load_graph
@@ -87,6 +89,12 @@ class Mining(Generic[Options]):
     def reused(self) -> int:
         """How many tasks were not done again, as an earlier run had left their results in `out`."""
         return self.executor.reused
+
+    @property
+    def options_in_force(self) -> dict[str, Any]:
+        """The options by name, with the null model that the graph gets if none is named."""
+        null = null_or_default(self.options.null, self.graph.timed)
+        return asdict(self.options) | {"null": null}
 
     def close(self) -> None:
         """Stop the run, and keep what is finished."""

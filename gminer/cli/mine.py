@@ -34,8 +34,6 @@ def mine(graph: str | None, config: str | None, **options: Any) -> None:
       gminer mine edges.csv --labels nodes.csv --minsup 50 --max-vertices 4 --out results
       gminer mine --config run.yaml --json
     """
-    from msgspec.structs import asdict
-
     from gminer.api.mine import iter_mine
     from gminer.measures.registry import population
     from gminer.report.highlights import Highlights
@@ -47,7 +45,7 @@ def mine(graph: str | None, config: str | None, **options: Any) -> None:
     mining = iter_mine(graph, config=config, **options)
     is_saved = mining.options.out is not None
     terminal = Terminal(outlives_reader=is_saved)
-    top = Highlights(bool(mining.options.top), is_saved, asdict(mining.options))
+    top = Highlights(bool(mining.options.top), is_saved, mining.options_in_force)
     terminal.say(*load_summary(mining.graph))
     if not mining.options.top:
         of_what = population(mining.graph, mining.options)

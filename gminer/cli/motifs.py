@@ -60,17 +60,16 @@ def motifs(graph: str | None, config: str | None, **options: Any) -> None:
 
 
 def _sum_up(mining: "Mining", terminal: "Terminal", first: list["Row"]) -> None:
-    from msgspec.structs import asdict
-
     from gminer.report.progress import duration
     from gminer.report.terminal import census_size, census_stop, pattern_table
 
     summary, options = mining.summary, mining.options
     if first:
-        terminal.result("", *pattern_table(first, asdict(options)), "")
+        terminal.result("", *pattern_table(first, mining.options_in_force), "")
     if summary.complete_to:
         classes = counted(summary.rows, "class", "classes")
-        terminal.say(f"{classes} of {census_size(asdict(options))} in {duration(summary.seconds)}.")
+        size = census_size(mining.options_in_force)
+        terminal.say(f"{classes} of {size} in {duration(summary.seconds)}.")
     if first and len(first) < summary.rows:
         rest = f"gminer show {options.out}" if options.out else "--json or --out DIR"
         terminal.say(f"These are the first {len(first)}; {rest} gives all.")

@@ -192,6 +192,8 @@ def test_the_table_names_the_model_and_keeps_the_tests_apart(run):
         head = next(line for line in out.splitlines() if "null mean" in line)
         blocks = [block.split()[:3] for block in head.split("|")]
         assert blocks == [["ν*", "null", "mean"], ["images", "null", "mean"], ["id", "pattern"]]
+    for command in "mine graph.edgelist --minsup 1 --significance 3 --out default", "show default":
+        assert "Against --null kinds" in run(command)[1]
     out = run("support pattern.json --significance 3")[1]
     assert "Against --null kinds" in out
     assert "(24 embeddings)\n         null mean 4 ± 0, p 1, p below 1, q 1\n" in out
