@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from benchmarks import cheap, classes, features, mni, motifs, nu, start, vectors
+from benchmarks import cheap, classes, counting, features, mni, motifs, nu, start, vectors
 
 SUITES = {
     "start": start.start_up,
@@ -14,6 +14,7 @@ SUITES = {
     "nu": nu.against_the_baseline,
     "wide": nu.wide,
     "large": nu.large,
+    "counting": counting.against_peers,
     "motifs": motifs.against_gtrie_scanner,
     "orbits": vectors.orbits,
     "matrices": vectors.molecules,
