@@ -22,7 +22,7 @@ from gminer.config.model import build, narrow, settings_of
 from gminer.config.search import SearchOptions
 from gminer.errors import IncompleteWarning, InputError, LabelWarning, optional
 from gminer.files import FOLDER_FILES, PathLike, expanded, refuse_to_overwrite, require_writable
-from gminer.graph.classes import ClassReader
+from gminer.graph.classes import ClassReader, is_column
 from gminer.graph.load import load_graph
 from gminer.graph.model import Graph
 from gminer.mining.classes import ClassRow, ClassTest, Feature
@@ -35,11 +35,10 @@ from gminer.patterns.pattern import Pattern
 from gminer.report.progress import Terminal
 from gminer.store.description import checksum
 from gminer.store.run import RunFacts
-from gminer.tables.lines import is_file
 from gminer.tables.sparse import CountTable
 from gminer.tables.write import check_ending
 from gminer.tables.write_counts import write_counts
-from gminer.text import counted
+from gminer.text import counted, listed
 
 if TYPE_CHECKING:
     import pandas
@@ -56,13 +55,14 @@ class Features:
     """Exact counts of images: a row for each of the `ids`, and a column for each of the `columns`.
 
     `features` says which pattern and role each column is. With classes, `tests` has a row for each
-    column, the most telling first.
+    column, the most telling first. `notes` say what was assumed or left out.
     """
 
     def __init__(
         self, table: CountTable, features: list[Feature], tests: list[ClassRow], inputs: list[Any]
     ) -> None:
         self.table, self.features, self.tests, self._inputs = table, features, tests, inputs
+        self.notes: list[str] = []
         self.columns, self.shape = table.names, (len(table.ids), len(table.names))
 
     @property
@@ -117,7 +117,7 @@ class FeatureRequest:
         self.drafts = [source for source in self.sources if isinstance(source, Draft)]
         options = configure(FeatureOptions, config, given)
         has_own_graph = graph is not None or options.graph is not None
-        if not has_own_graph and self.runs and (not options.classes or is_file(options.classes)):
+        if not has_own_graph and self.runs and not is_column(options.classes):
             graph = self.runs[0].graph  # only a column of classes needs the files again
         self.options = options = self._completed(options, has_graph=graph is not None)
         shared = {name: getattr(options, name) for name in ("induced", "jobs", "time_limit")}
@@ -125,6 +125,8 @@ class FeatureRequest:
         self._deadline = search.deadline()
         source = self._path(has_own_graph) if graph is None else graph
         reading = narrow(options, GraphOptions)
+        if is_column(options.classes) and self._needs_no_labels(source):
+            reading = msgspec.structs.replace(reading, vertex_label="none")
         self.graph = load_graph(source, reading, labels)
         if graph is None and not has_own_graph:
             self._note_a_change()
@@ -147,6 +149,7 @@ class FeatureRequest:
         if self.test and self.test.circular:
             self.warnings.append(LabelWarning(CIRCULAR))
         found = Features(self.tabulation.table, self.tabulation.features, tests, self._inputs)
+        found.notes = self.notes
         if self.options.out is not None:
             self.tabulation.progress.stage = "Writing"
             found.write(self.options.out)
@@ -167,7 +170,11 @@ class FeatureRequest:
             stated = []
         elif options.graph is not None:
             real = os.path.realpath(options.graph)
+            named = {name for one in stated for name in one} - {"graph"}
             stated = [one for one in stated if os.path.realpath(one.get("graph") or real) == real]
+            unused = named.intersection(settings).difference(given, *stated)
+            if flags := [settings[name].flag for name in sorted(unused)]:
+                self.notes.append(f"This is another graph, so it is read without {listed(flags)}.")
         elif len({one["graph"] for one in stated if one.get("graph")}) > 1:
             raise InputError("The patterns name several graphs. Choose one with --graph FILE.")
         inherited = {k: v for one in stated[::-1] for k, v in one.items() if k in settings}
@@ -178,6 +185,15 @@ class FeatureRequest:
             inherited["induced"] = True
             self.notes.append("The images are induced, as in the run. --no-induced counts all.")
         return build(FeatureOptions, overruled(inherited, given))
+
+    def _needs_no_labels(self, source: Any) -> bool:
+        """Then a table of many columns, given for its classes, need not say which are labels."""
+        options = self.options
+        if isinstance(source, Graph) or options.vertex_label or options.bin or options.bipartite:
+            return False
+        is_labelled = any(run.run["graph"].get("vertex_labels") for run in self.runs)
+        labels = {label for draft in self.drafts for label in draft.vertices.values()}
+        return not is_labelled and labels <= {None}
 
     def _path(self, is_named: bool) -> str:
         if (path := self.options.graph) is None:

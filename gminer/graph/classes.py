@@ -1,32 +1,37 @@
 """The class of each vertex or graph, from a file, a column or an object in Python."""
 
 import os
+import re
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from gminer.config.graph import GraphOptions
 from gminer.errors import InputError
+from gminer.files import PathLike
 from gminer.graph.annotations import read_annotations
 from gminer.graph.build import number_ids
-from gminer.graph.listing import Listing
+from gminer.graph.listing import Listing, Scope
 from gminer.graph.load import load_graph
 from gminer.graph.model import Graph
 from gminer.graph.parts import member_ids
 from gminer.tables import Layout, Table, read_table
-from gminer.tables.arrays import as_text, blank, positions_in, take, take_or_blank, texts
-from gminer.tables.lines import is_file
+from gminer.tables.arrays import as_text, blank, matches, positions_in, take, take_or_blank, texts
+from gminer.tables.lines import is_file, open_source
 from gminer.tables.model import table_of
 from gminer.tables.typed import is_table
 from gminer.text import counted, listed
 
 MOST_CLASSES = 1000
 CLASS_WORDS = ("class", "classes", "label", "labels")
-THE_REST = "other"
+LISTED, THE_REST = "listed", "other"
 
 
 class NoSuchColumn(InputError):
@@ -83,16 +88,17 @@ class ClassReader:
 
     def _cells(self, given: Any) -> pa.Array:
         """Return a text for each member."""
-        if isinstance(given, str) and not is_file(given) and given != "-":
+        if is_column(given):
             return self._of_column(given)
         if isinstance(given, str | os.PathLike):
-            if self.graph.classes and not self.per_vertex and self._is_own_file(given):
-                return texts(self.graph.classes)
-            return self._of_table(given)
-        if isinstance(given, Mapping) or is_table(given):
-            return self._of_table(given)
+            return self._of_file(given)
         if isinstance(given, set | frozenset):
-            return self._of_table(dict.fromkeys(given, "listed"))
+            return self._of_table(dict.fromkeys(given, LISTED))
+        # A Series that has only pandas' own row numbers is a list, though graphs may count from 1.
+        is_numbered = type(getattr(given, "index", None)).__name__ == "RangeIndex"
+        is_list = is_numbered and not self.per_vertex and given.shape == (len(self.ids),)
+        if isinstance(given, Mapping) or (is_table(given) and not is_list):
+            return self._of_table(given)
         if np.ndim(given) != 1 or len(given) != len(self.ids):
             raise InputError(
                 f"classes needs one item for each of the {counted(len(self.ids), *self.member)}, "
@@ -100,26 +106,45 @@ class ClassReader:
             )
         if self.per_vertex and self.ids.to_pylist() != [*map(str, range(len(self.ids)))]:
             raise InputError("These vertices have no order of their own. Map their ids to classes.")
-        return texts(map(as_text, given))
+        return texts(map(as_text, given.to_numpy(object, na_value=None) if is_numbered else given))
 
-    def _is_own_file(self, path: Any) -> bool:
-        """A collection's file of classes has no ids."""
-        return os.path.realpath(path) in map(os.path.realpath, self.graph.inputs)
+    def _of_file(self, path: PathLike) -> pa.Array:
+        is_input = os.path.realpath(path) in map(os.path.realpath, self.graph.inputs)
+        if is_input and not self.per_vertex and re.search("graph.label", Path(path).name):
+            return texts(self.graph.classes)  # a collection's own file, which has no ids
+        source = open_source(path, self.options.encoding)
+        bare = read_table(source, Layout(header=False))
+        if len(bare.names) == 1 and 2 * len(bare.column(0).unique()) < len(bare):
+            raise InputError(f"{path} has classes but no ids. Put a column of ids first.")
+        return self._of_table(source)
 
-    def _of_table(self, given: Any) -> pa.Array:
-        options = GraphOptions(encoding=self.options.encoding)
-        if isinstance(given, str | os.PathLike) and given != "-":
-            bare = read_table(given, Layout(header=False), encoding=options.encoding)
-            if len(bare.names) == 1 and len(bare) - len(bare.column(0).unique()) > len(bare) / 2:
-                raise InputError(f"{given} has classes but no ids. Put a column of ids first.")
-        nothing = Listing(table_of("", {}, np.zeros(0, int)))
-        found = read_annotations(given, self.ids, nothing, options, None)
+    def _listing(self) -> Listing:
+        """What lets a table give ids as they were written: 7 for user:7, or for 12:7."""
+        vertices = table_of("", {"id": self.ids}, np.zeros(len(self.ids), int))
+        listing, options = Listing(vertices, vertices=vertices), self.options
+        is_scoped = self.per_vertex and (options.bipartite or options.graph_column)
+        if not is_scoped or not matches(self.ids, ":").all():
+            return listing
+        pieces = pc.split_pattern(self.ids, ":", max_splits=1)
+        owners, bare = (pc.list_element(pieces, at) for at in (0, 1))
+        sides = () if options.graph_column else tuple(owners.unique().to_pylist())
+        return replace(listing, scope=Scope(bare, owners, sides, options.graph_column or ""))
+
+    def _of_table(self, given: Any, column: str | None = None) -> pa.Array:
+        """With a `column`, it is the table of labels."""
+        options = msgspec.structs.replace(self.options, vertex_label=column)
+        key = options.id_column if column else None
+        found = read_annotations(given, self.ids, self._listing(), options, key)
         table = found.table
-        cells = _class_column(table, found.others)
+        if column:
+            cells = table.column(table.find(column, "--classes"))
+        else:
+            cells = _class_column(table, found.others)
         first = positions_in(found.ids, found.ids)
         codes = positions_in(cells, cells)
         table.refuse(found.key, codes[first] != codes, "has two classes. Keep one.")
-        if strays := int((positions_in(found.ids.unique(), self.ids) < 0).sum()):
+        strays = int((positions_in(found.ids.unique(), self.ids) < 0).sum())
+        if strays and not column:  # the graph's own notes tell of the labels'
             self.notes.append(f"Ignored {counted(strays, 'id')} found only in {table.origin}.")
         return take_or_blank(cells, positions_in(self.ids, found.ids))
 
@@ -127,6 +152,9 @@ class ClassReader:
         graph = self.graph
         if graph.classes and not self.per_vertex and column.lower() in CLASS_WORDS:
             return texts(graph.classes)
+        labels = self.options.labels if self.labels is None else self.labels
+        if self.per_vertex and labels is not None and self.options.labels != "-":
+            return self._of_table(labels, column)
         if self.per_vertex:
             read = self._labelled_by(column, "vertex")
             return take(texts(read.vertex_labels or [""]), read.vertex_codes)
@@ -142,9 +170,8 @@ class ClassReader:
             problem += " (for the graphs' own, give --classes class)"
         if isinstance(self.source, Graph) or "-" in (self.graph.source, self.options.labels):
             raise InputError(f"{problem} that can still be read. Give a file of ids and classes.")
-        rule = self.options.bins.get(column)
         chosen = {"vertex_label": "none", "edge_label": "none", f"{kind}_label": column}
-        options = msgspec.structs.replace(self.options, bin=rule and f"{column}:{rule}", **chosen)
+        options = msgspec.structs.replace(self.options, bin=None, **chosen)
         try:
             return load_graph(self.source, options, self.labels)
         except InputError as error:
@@ -169,9 +196,13 @@ class ClassReader:
         return take_or_blank(cells, of_graphs)
 
 
+def is_column(classes: Any) -> bool:
+    return isinstance(classes, str) and classes != "-" and not is_file(classes)
+
+
 def _class_column(table: Table, others: list[int]) -> pa.Array:
     if not others:
-        return texts(["listed"] * len(table))
+        return texts([LISTED] * len(table))
     named = [i for i in others if table.names[i].lower() in CLASS_WORDS]
     if len(others) > 1 and len(named) != 1:
         raise InputError(

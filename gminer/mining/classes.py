@@ -42,7 +42,7 @@ class ClassRow:
     column: str
     classes: dict[str, int]  # how many of each class's members have an image
     shares: dict[str, float]  # the same, of all its members
-    enriched: str | None  # the class with the largest share, if any member has an image
+    enriched: str | None  # the class with the largest share, unless all are equal
     lift: float | None  # that share, over the share of all classes together
     tested: dict[str, tuple[int, int]] = field(repr=False)  # with an image, of so many
     p_value: float
@@ -89,8 +89,9 @@ class ClassTest:
             self._found, p_values.tolist(), q_values(p_values, 0, ()).tolist(), strict=True
         ):
             shares = {name: n / of for name, n, of in zip(names, having, self._sizes, strict=True)}
-            enriched = max(shares, key=shares.__getitem__) if any(having) else None
-            lift = None if enriched is None else shares[enriched] * sum(self._sizes) / sum(having)
+            most = max(shares, key=shares.__getitem__)
+            enriched = most if shares[most] > min(shares.values()) else None
+            lift = shares[most] * sum(self._sizes) / sum(having) if any(having) else None
             counts = dict(zip(names, having, strict=True))
             sample = dict(zip(names, zip(tested, sizes, strict=True), strict=True))
             row = ClassRow(*feature, feature.column, counts, shares, enriched, lift, sample, p, q)

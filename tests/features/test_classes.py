@@ -114,6 +114,7 @@ def test_every_way_to_give_classes_gives_one_result(rings, capsys):
         {"classes": "flagged.txt"},
         {"classes": {id for id in rings if rings[id] == "bad"}},
         {"classes": "flag", "labels": "classes.csv"},
+        {"classes": "flag", "labels": "wide.csv"},
         {"classes": "flag", "labels": "wide.csv", "vertex_label": "kind"},
     ]:
         [same] = gminer.features("g.csv", TRIANGLE, **options).tests
@@ -124,6 +125,7 @@ def test_members_without_a_class_are_left_out(rings):
     given = rings | dict.fromkeys(["v0", "v1", "v2", "v119"], None)
     found = gminer.features("g.csv", TRIANGLE, classes=given)
     [row] = found.tests
+    assert found.notes == ["The shares and tests leave out 4 vertices without a class."]
     assert len(found) == 120 and row.classes["bad"] == 57 and row.shares == {"bad": 1, "good": 0}
     assert row.tested["bad"] == (19, 19) and row.lift == pytest.approx(116 / 57)
 
@@ -137,7 +139,7 @@ def test_patterns_labelled_by_the_classes_discover_nothing(rings):
 @pytest.mark.parametrize(
     ("classes", "cause"),
     [
-        ("flog", "neither a file nor a column.*no column 'flog'"),
+        ("flog", "no column 'flog' for --classes"),
         ("wide.csv", "flag or kind could be the class"),
         (pd.DataFrame({"id": ["v1", "v1"], "class": ["x", "y"]}), "has two classes"),
         ({"w1": "x"}, "no id in column"),
@@ -148,6 +150,19 @@ def test_patterns_labelled_by_the_classes_discover_nothing(rings):
 def test_classes_that_cannot_be_used_are_refused(rings, classes, cause):
     with pytest.raises(gminer.InputError, match=cause):
         gminer.features("g.csv", TRIANGLE, labels="classes.csv", classes=classes)
+
+
+def test_vertices_take_their_classes_from_an_attribute():
+    graph = igraph.Graph([(0, 1), (1, 2), (2, 0), (2, 3)], vertex_attrs={"flag": [1, 1, 0, 0]})
+    assert gminer.features(graph, TRIANGLE, classes="flag").tests[0].classes == {"0": 1, "1": 2}
+
+
+def test_the_other_side_of_a_bipartite_graph_has_no_class(tmp_path):
+    (graph := tmp_path / "g.csv").write_text("user,item\n1,1\n1,2\n2,1\n2,2\n3,3\n")
+    (flags := tmp_path / "f.csv").write_text("user,flag\n1,y\n2,y\n3,n\n")
+    for options in {"classes": flags}, {"classes": "flag", "labels": flags}:
+        [row] = gminer.features(graph, "a -- b -- c -- d -- a", bipartite=True, **options).tests
+        assert row.classes == {"n": 0, "y": 2}
 
 
 def test_graphs_take_their_classes_from_a_column(tmp_path):
@@ -162,6 +177,7 @@ def test_graphs_take_their_classes_from_a_column(tmp_path):
 
 def test_a_data_set_has_classes_of_its_own(shared):
     folder = shared / "data/MUTAG"
-    for classes in "class", folder / "MUTAG_graph_labels.txt":
+    in_order = pd.Series(gminer.read_graph(folder).classes)  # whose index is not the ids, from 1
+    for classes in "class", folder / "MUTAG_graph_labels.txt", in_order:
         [row] = gminer.features(folder, "a -- b", classes=classes).tests
         assert row.classes == {"-1": 63, "1": 125}

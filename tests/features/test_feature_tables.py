@@ -126,6 +126,8 @@ def test_a_run_gives_its_options_to_its_own_graph_only(tmp_path, monkeypatch, ca
     ]:
         assert exit_status(["features", "r", *arguments]) == 2
         assert cause in capsys.readouterr().err
+    gminer.mine("g.txt", where="1>1", minsup=1, max_vertices=2, out="some")
+    assert "read without --where" in gminer.features("other.txt", "some").notes[0]
     (tmp_path / "g.txt").write_text("1 2\n2 3\n1 3\n3 4\n1 4\n")
     assert exit_status(["features", "r"]) == 0
     assert "not as it was mined" in capsys.readouterr().err
@@ -139,6 +141,18 @@ def test_the_command_ranks_vertices_and_reads_a_config(tmp_path, capsys):
     (config := tmp_path / "f.yaml").write_text("graph: g.txt\nheader: no\ndirected: yes\n")
     assert exit_status(["features", "a -> b -> c -> a", "--config", str(config)]) == 0
     assert "ann (2), bob (2), cy (1)" in capsys.readouterr().out
+
+
+def test_patterns_in_time_count_events(tmp_path):
+    (path := tmp_path / "e.csv").write_text("source,target,t\nx,y,1\nx,y,2\ny,z,3\ny,z,0\n")
+    reading = {"directed": True, "time": "t", "within": 5}
+    cells = gminer.features(path, "a -> b -> c", **reading).to_sparse().toarray()
+    assert cells.tolist() == [[2, 0, 0], [0, 2, 0], [0, 0, 2]]
+    with pytest.raises(gminer.InputError, match="induced"):
+        gminer.features(path, "a -> b -> c", induced=True, **reading)
+    static = gminer.mine(path, minsup=1, max_edges=2, directed=True)
+    with pytest.raises(gminer.InputError, match="no order in time"):
+        gminer.features(path, static, **reading)
 
 
 def test_a_run_without_patterns_gives_the_ids_alone(tmp_path):
