@@ -151,8 +151,11 @@ class Result:
         way = "ascending" if by.endswith(("p_value", "p_below", "q_value")) else "descending"
         table, keys = self._table, [(by, way), ("support", "descending")]
         if by == "images":  # a row without a count has more than τ, and so than any with one
-            table = table.append_column("over", table["images"].is_null())
-            keys.insert(0, ("over", "descending"))
+            large = table["large_images"] if "large_images" in table.column_names else None
+            size = table[by].cast(pa.float64(), safe=False)
+            size = size if large is None else pc.coalesce(size, large.cast(pa.float64()))
+            table = table.append_column("size", size.fill_null(float("inf")))
+            keys.insert(0, ("size", "descending"))
         elif by.endswith("z_score") and "count_null_deviation" in orders:  # an infinite one is null
             is_above = pc.less(table[by.replace("z_score", "p_value")], 1)
             table = table.append_column("over", pc.and_(table[by].is_null(), is_above))

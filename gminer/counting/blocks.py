@@ -16,7 +16,8 @@ from gminer.counting.program import NOTHING, Job, Listing, Program, choices
 from gminer.counting.shapes import Shape, components, members, partitions, quotient
 from gminer.counting.tables import Tables
 
-MOST_CORES = 40  # of each size, that are grown or tried
+MOST_CORES = 40  # of each size, that are grown further
+MOST_CELLS = 10_000  # of the matrices of ties, over all the orders that are tried
 STEPS_OF_A_TOP = 200_000  # to plan and run one more case of a cycle
 SHARE_BELOW_THE_TOP = 0.1  # a guess at how much of the work is left there
 
@@ -147,6 +148,7 @@ class Blocks:
         neighbours, everything = block.neighbours(), (1 << block.size) - 1
         cycles = {1 << v: _cycles(neighbours, everything ^ 1 << v) for v in range(block.size)}
         while min(cycles.values()):
+            self.tables.meter.charge(0)
             grown = {
                 core | 1 << vertex
                 for core in sorted(cycles, key=cycles.__getitem__)[:MOST_CORES]
@@ -154,8 +156,10 @@ class Blocks:
                 if neighbours[vertex] & core
             }
             cycles = {core: _cycles(neighbours, everything ^ core) for core in sorted(grown)}
-        for core in [core for core, left in cycles.items() if not left][:MOST_CORES]:
-            for first in members(core):
+        cores = [core for core, left in cycles.items() if not left]
+        most = max(MOST_CELLS // (block.size**2 * cores[0].bit_count()), 2)
+        for core in cores[:most]:
+            for first in members(core)[:most]:
                 order = [first]
                 while frontier := [
                     vertex

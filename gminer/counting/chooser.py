@@ -78,7 +78,8 @@ class Chooser:
         """Whether they can be planned in so many steps. Groups of rivals multiply their numbers."""
         most = min(steps / (STEPS_OF_A_QUOTIENT * shape.size**2), MOST_QUOTIENTS)
         if self.induced:
-            most -= 2 ** len(open_pairs(shape))
+            denser = 2.0 ** min(len(open_pairs(shape)), 64)
+            most = (most - denser) / denser**0.5  # many are alike, and all have fewer quotients
         for rivals in components(rivals_of(shape, self.conditions), (1 << shape.size) - 1):
             part, ways = shape.part(members(rivals)), 0
             for _ in partitions(part, part.size, self.conditions):

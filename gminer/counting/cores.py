@@ -36,7 +36,7 @@ def run(
     program = jobs[0][1].program
     core, conditions = program.core, program.conditions
     channels: dict[Channel, int] = {}
-    plan = _search_plan(core, channels)
+    plan = _search_plan(core, conditions, channels)
     outputs = list(dict.fromkeys(table for table, _ in jobs))
     steps, first_step = _assemble(jobs, outputs, row, channels, arithmetic)
     adjacency, kinds = conditions.adjacency(list(channels))
@@ -78,7 +78,7 @@ def run(
             values[row[table]] = total % prime if prime else np.minimum(total, TOO_LARGE)
 
 
-def _search_plan(core: Core, channels: dict[Channel, int]) -> Plan:
+def _search_plan(core: Core, conditions: Conditions, channels: dict[Channel, int]) -> Plan:
     """The channels that the search follows are added to `channels`."""
     shape = core.shape
     links = [
@@ -87,9 +87,14 @@ def _search_plan(core: Core, channels: dict[Channel, int]) -> Plan:
         for earlier in range(depth)
         if shape.ties[earlier][depth]
     ]
+    # The arcs keep to their slopes anyway, but the search can then leave room for later twins.
+    lower = [
+        below | sum(1 << other for other, tie in enumerate(ties) if conditions.ties[tie].slope < 0)
+        for below, ties in zip(core.listing.lower, shape.ties, strict=True)
+    ]
     return plan_in_order(
         np.array(links, np.int64).reshape(-1, 3),
-        np.array(core.listing.lower),
+        np.array(lower),
         np.arange(shape.size),
     )
 

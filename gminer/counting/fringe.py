@@ -27,7 +27,9 @@ def plan_fringe(shape: Shape, induced: bool, blocks: Blocks) -> tuple[int, int, 
     conditions = blocks.conditions
     shape = shape if induced else _pruned(shape, blocks)
     fringe = [] if induced else _fringe(shape, conditions)
-    core, images = best_order(shape, [v for v in range(shape.size) if v not in fringe], conditions)
+    core, images = best_order(
+        shape, [v for v in range(shape.size) if v not in fringe], conditions, blocks.tables.meter
+    )
     shape, size = shape.part(core + fringe), len(core)
     lower = [0] * size
     for low, high in symmetry_order(shape.as_pattern(apart=(1 << size) - 1), 0):

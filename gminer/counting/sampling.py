@@ -12,6 +12,7 @@ from gminer.counting.conditions import Conditions
 from gminer.counting.kernels.sample import grow
 from gminer.counting.program import choices
 from gminer.counting.shapes import Shape
+from gminer.work import Meter
 
 SAMPLE = 200
 VERTICES_FOR_A_ROOT = 3  # a core gets a further root tried for every so many vertices
@@ -22,18 +23,20 @@ class Order(NamedTuple):
     images: list[float]  # estimates, up to each depth
 
 
-def best_order(shape: Shape, core: list[int], conditions: Conditions) -> Order:
+def best_order(shape: Shape, core: list[int], conditions: Conditions, meter: Meter) -> Order:
     neighbours = shape.neighbours()
 
     def promise(root: int) -> float:
         return conditions.sizes[shape.domains[root]] / max(neighbours[root].bit_count(), 1)
 
     roots = sorted(core, key=promise)[: 1 + len(core) // VERTICES_FOR_A_ROOT]
-    orders = [_from_root(shape, core, root, conditions) for root in roots]
+    orders = [_from_root(shape, core, root, conditions, meter) for root in roots]
     return min(orders, key=lambda order: sum(order.images))
 
 
-def _from_root(shape: Shape, core: list[int], root: int, conditions: Conditions) -> Order:
+def _from_root(
+    shape: Shape, core: list[int], root: int, conditions: Conditions, meter: Meter
+) -> Order:
     """The vertex with the fewest choices comes next."""
     roots = conditions.members(shape.domains[root])
     sample = roots[np.linspace(0, len(roots) - 1, SAMPLE).astype(int), None]
@@ -43,6 +46,7 @@ def _from_root(shape: Shape, core: list[int], root: int, conditions: Conditions)
         for vertex in core
         if vertex not in order.vertices and any(shape.ties[a][vertex] for a in order.vertices)
     ]:
+        meter.charge(0)
         tries = [(*_grown(shape, order.vertices, v, sample, conditions), v) for v in frontier]
         more, sample, vertex = min(tries, key=lambda attempt: attempt[0])
         order.vertices.append(vertex)

@@ -58,6 +58,7 @@ def test_a_folder_keeps_counts_past_64_bits(tmp_path):
     saved = gminer.read_result(tmp_path / "out")
     stars = [3001, 3000, *(comb(3000, leaves) for leaves in range(2, 10))]
     assert [row.images for row in saved] == stars
+    assert [row.images for row in saved.ranked("images")] == sorted(stars, reverse=True)
     saved.export(tmp_path / "rows.jsonl")
     lines = (tmp_path / "rows.jsonl").read_text().splitlines()
     assert [json.loads(line)["images"] for line in lines] == stars

@@ -209,6 +209,14 @@ def test_a_trie_hands_on_the_patterns_that_it_gives_up(monkeypatch):
     ]
 
 
+@pytest.mark.parametrize("route", ["maps", "fringe"], indirect=True)
+def test_a_clique_with_little_room(route):
+    counting, pattern = Counter(Index(clique(11))), unlabelled(combinations(range(9), 2))
+    assert counting.images([pattern]) == [comb(11, 9)]
+    [column] = counting.by_vertex([pattern])
+    assert list(column.images) == [comb(10, 8)] * 11
+
+
 def test_a_stop_ends_a_count():
     stop = Stop()
     stop.set()
