@@ -26,10 +26,12 @@ from gminer.tables import Layout, Table, read_table
 from gminer.tables.arrays import as_text, blank, matches, positions_in, take, take_or_blank, texts
 from gminer.tables.lines import is_file, open_source
 from gminer.tables.model import table_of
+from gminer.tables.spelling import respelled
 from gminer.tables.typed import is_table
 from gminer.text import counted, listed
 
 MOST_CLASSES = 1000
+MOST_COLUMNS = 20  # that are looked at for a heading
 CLASS_WORDS = ("class", "classes", "label", "labels")
 LISTED, THE_REST = "listed", "other"
 
@@ -79,6 +81,8 @@ class ClassReader:
             self.notes.append(f"One class is given, so {names[1]!r} is that of the {without} left.")
         elif is_blank.any():
             self.notes.append(f"The shares and tests leave out {without} without a class.")
+        if len({name.strip(" .").casefold() for name in names}) < len(names):
+            self.notes.append(f"Warning: some classes differ only in spelling: {listed(names)}.")
         if not 2 <= len(names) <= MOST_CLASSES:
             raise InputError(
                 f"--classes gives {counted(len(names), 'class', 'classes')}. "
@@ -116,7 +120,9 @@ class ClassReader:
         bare = read_table(source, Layout(header=False))
         if len(bare.names) == 1 and 2 * len(bare.column(0).unique()) < len(bare):
             raise InputError(f"{path} has classes but no ids. Put a column of ids first.")
-        return self._of_table(source)
+        scope = self._listing().scope
+        known = pa.concat_arrays([self.ids, *([scope.bare] if scope else [])])
+        return self._of_table(source, heading=_heading(bare, known))
 
     def _listing(self) -> Listing:
         """What lets a table give ids as they were written: 7 for user:7, or for 12:7."""
@@ -130,9 +136,11 @@ class ClassReader:
         sides = () if options.graph_column else tuple(owners.unique().to_pylist())
         return replace(listing, scope=Scope(bare, owners, sides, options.graph_column or ""))
 
-    def _of_table(self, given: Any, column: str | None = None) -> pa.Array:
+    def _of_table(
+        self, given: Any, column: str | None = None, heading: str | None = None
+    ) -> pa.Array:
         """With a `column`, it is the table of labels."""
-        options = msgspec.structs.replace(self.options, vertex_label=column)
+        options = msgspec.structs.replace(self.options, vertex_label=column or heading)
         key = options.id_column if column else None
         found = read_annotations(given, self.ids, self._listing(), options, key)
         table = found.table
@@ -198,6 +206,18 @@ class ClassReader:
 
 def is_column(classes: Any) -> bool:
     return isinstance(classes, str) and classes != "-" and not is_file(classes)
+
+
+def _heading(bare: Table, ids: pa.Array) -> str | None:
+    """Classes repeat, so a cell that doesn't is their heading, if it stands in a row of no id."""
+    columns = [bare.column(at) for at in range(min(len(bare.names), MOST_COLUMNS))]
+    if any((positions_in(respelled(cells, ids)[:1], ids) >= 0).any() for cells in columns):
+        return None
+    for cells in columns:
+        times = np.bincount(positions_in(cells, cells))
+        if len(times) > 1 and times[0] == 1 and not (times[1:] == 1).any():
+            return str(cells[0].as_py())
+    return None
 
 
 def _class_column(table: Table, others: list[int]) -> pa.Array:

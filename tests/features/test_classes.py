@@ -94,6 +94,8 @@ def rings(tmp_path, monkeypatch):
     rows = [f"{id},{one}" for id, one in classes.items()]
     (tmp_path / "classes.csv").write_text("\n".join(["id,flag", *rows]))
     (tmp_path / "wide.csv").write_text("\n".join(["id,flag,kind", *(f"{r},x" for r in rows)]))
+    turned = [f"{one},{id}" for id, one in classes.items()]
+    (tmp_path / "turned.csv").write_text("\n".join(["flag,id", *turned]))
     (tmp_path / "flagged.txt").write_text("\n".join(list(classes)[:60]))
     return classes
 
@@ -112,6 +114,7 @@ def test_every_way_to_give_classes_gives_one_result(rings, capsys):
         {"classes": rings},
         {"classes": pd.Series(rings)},
         {"classes": "flagged.txt"},
+        {"classes": "turned.csv"},
         {"classes": {id for id in rings if rings[id] == "bad"}},
         {"classes": "flag", "labels": "classes.csv"},
         {"classes": "flag", "labels": "wide.csv"},
@@ -128,6 +131,13 @@ def test_members_without_a_class_are_left_out(rings):
     assert found.notes == ["The shares and tests leave out 4 vertices without a class."]
     assert len(found) == 120 and row.classes["bad"] == 57 and row.shares == {"bad": 1, "good": 0}
     assert row.tested["bad"] == (19, 19) and row.lift == pytest.approx(116 / 57)
+
+
+@pytest.mark.parametrize("header", ["", "account,verdict\n"])
+def test_a_first_row_is_neither_lost_nor_taken_for_a_member(rings, tmp_path, header):
+    (tmp_path / "few.csv").write_text(header + "v0,odd\nv1,bad\nv2,bad\nv3,good\nv4,good\n")
+    found = gminer.features("g.csv", TRIANGLE, classes="few.csv")
+    assert found.tests[0].classes == {"bad": 2, "good": 2, "odd": 1}
 
 
 def test_patterns_labelled_by_the_classes_discover_nothing(rings):
