@@ -99,7 +99,8 @@ def _show(row: "Support", terminal: "Terminal", finished: bool) -> None:
         return
     over_tau = finished and options.precision != "decide" and row.bounds.images is None
     no_count = f"more than τ = {options.tau:,}" if over_tau else "not counted"
-    of_support, of_count = support_facts(row, f"{no_count} (--count counts them all)")
+    no_count += " (--count counts them all)" * (not options.count)
+    of_support, of_count = support_facts(row, no_count)
     width = max(8, *map(len, row.query.measures))
     # The measures of one pattern stand together.
     is_first, is_last = (not finished or row.measure == row.query.measures[at] for at in (0, -1))

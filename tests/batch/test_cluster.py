@@ -54,6 +54,8 @@ def test_a_cluster_through_its_whole_life(tmp_path, monkeypatch):
 
             chosen = {"minsup": None, "top": 5, "max_vertices": 3, "significance": 2}
             assert gminer.mine(GRAPH, **remote | chosen).to_arrow().equals(unbroken(**chosen))
+            counted = {"count": True, "tau": 3, "max_vertices": 3}
+            assert gminer.mine(GRAPH, **remote | counted).to_arrow().equals(unbroken(**counted))
             census = {"size": 3, "significance": 4, "measure": "nu"}
             here = gminer.motifs(GRAPH, **census)
             assert list(gminer.motifs(GRAPH, scheduler=dask.address, **census)) == list(here)
