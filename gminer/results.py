@@ -68,8 +68,9 @@ class Row:
         cls, pattern: Pattern, measure: str, verdict: "Verdict", automorphisms: int = 0
     ) -> "Row":
         """The row of a pattern without wildcards. Its automorphisms are counted unless given."""
-        form, bounds, images = canonical(pattern)[0], verdict.bounds, verdict.bounds.images
-        embeddings = images and images * (automorphisms or count_automorphisms(form))
+        form, bounds, images = canonical(pattern)[0], verdict.bounds, verdict.bounds.subgraphs
+        fits = images and bounds.images
+        embeddings = fits and fits * (automorphisms or count_automorphisms(form))
         return cls(
             pattern_id(form),
             in_reading_order(form),

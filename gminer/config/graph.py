@@ -33,6 +33,9 @@ class GraphOptions(Settings, frozen=True, kw_only=True):
     vertex_label: Annotated[
         str | None, about("The column or attribute that labels vertices.", "COLUMN|none")
     ] = None
+    label_separator: Annotated[
+        str | None, about("What stands between the labels of a vertex with several.", "MARK|none")
+    ] = None
     edge_label: Annotated[
         str | None, about("The column or attribute that labels edges.", "COLUMN|none")
     ] = None
@@ -120,6 +123,8 @@ class GraphOptions(Settings, frozen=True, kw_only=True):
             raise InputError("--carry is about events. Add --time COLUMN, or leave it out.")
         if not all(column and rule for column, rule in self.bins.items()):
             raise InputError("--bin takes a column and its ranges: amount:q4 or amount:100,1000.")
+        if self.label_separator == "":
+            raise InputError("--label-separator takes a mark, such as ';' in quotes, or none.")
         if self.format is not None and self.format not in FORMATS:
             raise InputError(
                 f"--format can't be {self.format!r}: choose from {', '.join(FORMATS)}."

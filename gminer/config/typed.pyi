@@ -19,6 +19,7 @@ class GraphKeywords(TypedDict, total=False):
     header: bool | None
     id_column: str | float | None
     keep_isolated: bool | None
+    label_separator: str | float | None
     labels_sheet: str | float | None
     names: Any
     sheet: str | float | None

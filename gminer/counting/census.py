@@ -10,6 +10,7 @@ from igraph import GraphBase
 from gminer.counting.counter import Counter
 from gminer.counting.kernels.census import DEPTH_BITS, Walk, tally
 from gminer.counting.kernels.codes import LAST, NO_LABEL, PREFIX, Codes, make_codes, spelled
+from gminer.counting.label_choices import LabelChoices, TooManyClasses
 from gminer.counting.pairs import Kind, from_the_other_end, pairs_of
 from gminer.counting.threads import on_threads
 from gminer.errors import InputError
@@ -55,6 +56,8 @@ class Census:
 
         The graph's edges need not be sorted.
         """
+        if graph.has_several_labels:
+            return {form: images for form, (images, _) in self.with_fits(graph, stop, jobs).items()}
         index, meter = Index(graph), Meter(stop)
         if self._is_better_counted(graph):
             shapes = _plain_shapes(self.size, graph)
@@ -68,6 +71,29 @@ class Census:
         patterns = [self._classes[number - 1] for number in found.tolist()]
         return dict(zip(patterns, totals[found].tolist(), strict=True))
 
+    def with_fits(self, graph: Graph, stop: Stop, jobs: int = 1) -> dict[Pattern, tuple[int, int]]:
+        """The same, and the fits. Those are more than the images where labels go together."""
+        if not graph.has_several_labels:
+            return {form: (images, images) for form, images in self.of(graph, stop, jobs).items()}
+        index, meter = Index(graph), Meter(stop)
+        choices = LabelChoices(graph, MOST_CLASSES, meter)
+
+        def shape_of(matrix: np.ndarray) -> Pattern:
+            return _pattern(graph, matrix.tolist(), list(self._kinds))
+
+        for sheet, counts in on_threads(lambda job: self._tally(index, meter, job, jobs), jobs):
+            sets = counts.nonzero()[0]
+            for batch in (
+                sets[at : at + SETS_OF_A_BATCH] for at in range(0, len(sets), SETS_OF_A_BATCH)
+            ):
+                with self._lock:
+                    matrices = self._matrices(sheet.codes, batch, graph.directed)
+                try:
+                    choices.add(matrices, counts[batch], shape_of)
+                except TooManyClasses:
+                    raise self._too_many(f"{MOST_CLASSES:,} classes") from None
+        return choices.counts()
+
     def _is_better_counted(self, graph: Graph) -> bool:
         """Whether there are few classes, and so many sets that planning their counts pays."""
         is_plain = len(graph.vertex_labels) <= 1 and len(graph.edge_labels) <= 1
@@ -76,10 +102,10 @@ class Census:
         degrees = np.bincount(np.concatenate((graph.sources, graph.targets))).astype(float)
         return bool((degrees ** (self.size - 1)).sum() > 10 ** (self.size + 3))
 
-    def _share(
+    def _tally(
         self, index: Index, meter: Meter, piece: int, pieces: int
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Return the class of each set's code that occurs in a share of the walk, and its count."""
+    ) -> tuple[_Sheet, np.ndarray]:
+        """Return the count of each set's code in a share of the walk, after the codes' sheet."""
         with self._lock:
             sheet = self._idle.pop() if self._idle else _Sheet(FIRST_BITS)
         while True:
@@ -93,10 +119,16 @@ class Census:
             tally(walk, index.codes, self.size, piece, pieces)
             meter.charge(0)
             if sheet.codes.room[0] >= 0:
-                break
+                return sheet, counts
             if sheet.bits == MOST_BITS and sheet.is_new:
                 raise self._too_many(f"{(1 << MOST_BITS) // 3:,} forms")
             sheet = _Sheet(min(sheet.bits + 2, MOST_BITS))
+
+    def _share(
+        self, index: Index, meter: Meter, piece: int, pieces: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Return the class of each set's code that occurs in a share of the walk, and its count."""
+        sheet, counts = self._tally(index, meter, piece, pieces)
         sets = counts.nonzero()[0]
         unknown = sets[sheet.class_of[sets] == 0]
         if len(unknown) > MOST_CLASSES:

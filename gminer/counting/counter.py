@@ -14,7 +14,8 @@ from gminer.counting.chooser import Chooser
 from gminer.counting.columns import Counts, Owners, Question, Sum
 from gminer.counting.conditions import Conditions
 from gminer.counting.listing import listed
-from gminer.counting.terms import Terms, terms_of
+from gminer.counting.once import Listed, listed_or_terms
+from gminer.counting.terms import Terms
 from gminer.counting.timed import count_in_time
 from gminer.matching.index import Index
 from gminer.patterns.pattern import Pattern
@@ -80,11 +81,15 @@ class Counter:
                 found = count_in_time(self.index, pattern, owners, by_role, self._meter)
                 yield from ((at, asked, images, {asked: maps}) for asked, images, maps in found)
             return
-        for batch in self._rounds(patterns, owners, by_role):
-            asked = [term for _, own, terms in batch for term in (own, *terms.coefficients)]
+        for batch in self._rounds(patterns, owners, by_role, induced):
+            planned = [(own, way) for _, own, way in batch if isinstance(way, Terms)]
+            asked = [term for own, terms in planned for term in (own, *terms.coefficients)]
             known = self._embeddings(list(dict.fromkeys(asked)), owners, induced)
-            for at, question, (coefficients, divisor) in batch:
-                total = known[question]
+            for at, question, way in batch:
+                if isinstance(way, Listed):
+                    yield at, question, way.images, {question: way.embeddings}
+                    continue
+                total, (coefficients, divisor) = known[question], way
                 if coefficients != {question: 1}:
                     terms = Sum(owners.size)
                     for term, coefficient in coefficients.items():
@@ -93,14 +98,14 @@ class Counter:
                 yield at, question, total.times(1, divisor), known
 
     def _rounds(
-        self, patterns: Iterable[Pattern], owners: Owners, by_role: bool
-    ) -> Iterator[list[tuple[int, Question, Terms]]]:
+        self, patterns: Iterable[Pattern], owners: Owners, by_role: bool, induced: bool
+    ) -> Iterator[list[tuple[int, Question, Terms | Listed]]]:
         most = min(max(CELLS_OF_A_ROUND // owners.size, FEWEST_OF_A_ROUND), MOST_OF_A_ROUND)
-        batch = []
+        batch: list[tuple[int, Question, Terms | Listed]] = []
         for at, pattern in enumerate(patterns):
             self._meter.charge(0)
-            for role, terms in terms_of(pattern, by_role, self._meter).items():
-                batch.append((at, Question(pattern, role), terms))
+            ways = listed_or_terms(self.index, pattern, owners, by_role, induced, self._meter)
+            batch += [(at, Question(pattern, role), way) for role, way in ways.items()]
             if len(batch) >= most:
                 yield batch
                 batch = []

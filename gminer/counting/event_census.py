@@ -1,7 +1,8 @@
 """The census of a graph's events: every pattern of so many of them that occurs, with its images."""
 
 from collections import Counter
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import product
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from gminer.patterns.pattern import Label, Pattern
 from gminer.work import Meter, Stop
 
 FIRST_BITS, MOST_BITS = 12, 24  # of a table of codes
+MOST_CLASSES = 2_000_000
 
 Labels = tuple[Label, ...]
 
@@ -30,13 +32,21 @@ def event_census(
     timeline, meter, size = timeline_of(graph), Meter(stop), min(size, n_events + 1)
     labels = graph.vertex_labels or (None,), graph.edge_labels or (None,)
     totals: Counter[Pattern] = Counter()
+    members = cache(graph.sets.members)
     for codes, counts in on_threads(
         lambda job: _share(graph, timeline, (size, n_events), meter, (job, jobs)), jobs
     ):
         for code in counts.nonzero()[0].tolist():
             meter.charge(0)
-            form = _form(spelled(codes, code), n_events, *labels, graph.directed)
-            totals[form] += int(counts[code])
+            items = spelled(codes, code)
+            choices = product(*map(members, items[n_events:]))  # of a label for each vertex
+            for form in dict.fromkeys(
+                _form((*items[:n_events], *chosen), n_events, *labels, graph.directed)
+                for chosen in choices
+            ):
+                totals[form] += int(counts[code])
+            if len(totals) > MOST_CLASSES:
+                raise _too_many(n_events)
     return totals
 
 
@@ -67,7 +77,11 @@ def _share(
         counts = from_remainders(remainders)
         if codes.room[0] >= 0:
             return codes, counts
-    raise InputError(
+    raise _too_many(m)
+
+
+def _too_many(m: int) -> InputError:
+    return InputError(
         f"Sets of {m} events occur in millions of forms. Choose fewer --edges, or fewer labels."
     )
 

@@ -25,7 +25,7 @@ def listed(
     found: dict[Question, Counts] = {}
     if len(questions) >= TOGETHER_FROM:
         for trie in _tries(index, questions, meter):
-            found |= trie.embeddings(owners, induced, _patience(index), meter, jobs)
+            found |= trie.embeddings(owners, induced, patience(index), meter, jobs)
         return found
     roles = defaultdict(list)
     for pattern, role in questions:
@@ -36,7 +36,7 @@ def listed(
     return found
 
 
-def _patience(index: Index) -> int:
+def patience(index: Index) -> int:
     return STEPS_OF_A_PLAN + STEPS_OF_A_PLAN_PER_ITEM * (index.n_vertices + index.graph.n_edges)
 
 
@@ -52,7 +52,7 @@ def _tries(index: Index, questions: list[Question], meter: Meter) -> list[Patter
 
 
 def _images(index: Index, pattern: Pattern, induced: bool, meter: Meter) -> np.ndarray | None:
-    steps = _patience(index)
+    steps = patience(index)
     most = max(steps // STEPS_OF_AN_IMAGE, index.n_vertices)
     try:
         return Matcher(index, pattern, most, Meter(meter.stop, steps), induced=induced).all_images()

@@ -1,11 +1,12 @@
 """A pattern's images, as a sum of embeddings.
 
-Without wildcards, images = embeddings / automorphisms. Where wildcards meet labels, a subgraph may
-fit the pattern in several turns of its shape, and still counts once: inclusion and exclusion over
-those turns gives the embeddings of the shape that fit at least one.
+Without wildcards, images = embeddings / automorphisms. Where wildcards meet labels, or a vertex has
+two of the labels, a subgraph may fit the pattern in several turns of its shape, and still counts
+once: inclusion and exclusion over those turns gives the embeddings of the shape that fit any.
 """
 
 from collections import defaultdict
+from collections.abc import Callable
 from typing import NamedTuple
 
 from gminer.counting.columns import NO_ROLE, Question
@@ -14,7 +15,14 @@ from gminer.patterns.canonical import canonical, count_automorphisms, orbits, sh
 from gminer.patterns.pattern import Label, Pattern
 from gminer.work import Meter
 
+MOST_LABELLINGS = 3000  # where vertices have several labels, which multiply them beyond measure
+
 Labelling = tuple[Label, ...]  # of the vertices, and then of the edges
+Together = Callable[[str, str], str | None]  # the label that asks for two, if a vertex has both
+
+
+class TooManyTerms(Exception):
+    pass
 
 
 class Terms(NamedTuple):
@@ -24,11 +32,17 @@ class Terms(NamedTuple):
     divisor: int
 
 
-def terms_of(pattern: Pattern, by_role: bool, meter: Meter) -> dict[int, Terms]:
-    """Return the terms for the first role of each orbit, or else for NO_ROLE."""
+def terms_of(
+    pattern: Pattern, by_role: bool, meter: Meter, together: Together | None = None
+) -> dict[int, Terms]:
+    """Return the terms for the first role of each orbit, or else for NO_ROLE.
+
+    `together` is for a pattern whose images may have several fits through their vertices' labels.
+    """
     orbit = orbits(pattern) if by_role else [NO_ROLE]
     edge_labels = tuple(edge[2] for edge in pattern.edges)
-    if not any(None in labels and len(set(labels)) > 1 for labels in (pattern.labels, edge_labels)):
+    mixed = any(None in labels and len(set(labels)) > 1 for labels in (pattern.labels, edge_labels))
+    if not mixed and not together:
         automorphisms = count_automorphisms(pattern)
         return {
             role: Terms({Question(pattern, role): 1}, automorphisms // orbit.count(role))
@@ -42,7 +56,7 @@ def terms_of(pattern: Pattern, by_role: bool, meter: Meter) -> dict[int, Terms]:
         group = [moved for moved in symmetries if role == NO_ROLE or moved[role] == role]
         turns = dict.fromkeys(tuple(labelling[place] for place in moved) for moved in group)
         coefficients: dict[Question, int] = defaultdict(int)
-        for labels, sign in _any_of(list(turns), meter).items():
+        for labels, sign in _any_of(list(turns), pattern.n_vertices, together, meter).items():
             meter.charge(0)
             edges = zip(pattern.edges, labels[pattern.n_vertices :], strict=True)
             links = tuple((a, b, label) for (a, b, _), label in edges)
@@ -55,22 +69,29 @@ def terms_of(pattern: Pattern, by_role: bool, meter: Meter) -> dict[int, Terms]:
     return terms
 
 
-def _any_of(turns: list[Labelling], meter: Meter) -> dict[Labelling, int]:
+def _any_of(
+    turns: list[Labelling], k: int, together: Together | None, meter: Meter
+) -> dict[Labelling, int]:
     """Signs such that whatever fits one of the turns or more adds up to 1."""
     signs: dict[Labelling, int] = {}
     for turn in turns:
         meter.charge(0)
         for other, sign in list(signs.items()):
-            if sign and (common := _both(turn, other)) is not None:
+            if sign and (common := _both(turn, other, k, together)) is not None:
                 signs[common] = signs.get(common, 0) - sign
         signs[turn] = signs.get(turn, 0) + 1
+        if together and len(signs) > MOST_LABELLINGS:
+            raise TooManyTerms
     return {labels: sign for labels, sign in signs.items() if sign}
 
 
-def _both(one: Labelling, other: Labelling) -> Labelling | None:
-    common = []
-    for mine, theirs in zip(one, other, strict=True):
-        if None not in (mine, theirs) and mine != theirs:
+def _both(one: Labelling, other: Labelling, k: int, together: Together | None) -> Labelling | None:
+    common: list[Label] = []
+    for place, (mine, theirs) in enumerate(zip(one, other, strict=True)):
+        if mine is None or theirs is None or mine == theirs:
+            common.append(theirs if mine is None else mine)
+        elif together and place < k and (both := together(mine, theirs)) is not None:
+            common.append(both)
+        else:
             return None
-        common.append(theirs if mine is None else mine)
     return tuple(common)

@@ -11,14 +11,16 @@ from gminer.config.graph import GraphOptions
 from gminer.errors import InputError, suggest
 from gminer.graph import advice
 from gminer.graph.annotations import Annotations, read_annotations
-from gminer.graph.build import TwoLabelsError, connect, number_ids, with_vertex_labels
+from gminer.graph.build import connect, number_ids, with_vertex_labels
+from gminer.graph.companions import on_companions
 from gminer.graph.events import offer_time, with_events
+from gminer.graph.label_cells import split_labels
 from gminer.graph.listing import Listing, required_ids
 from gminer.graph.model import Graph
 from gminer.graph.scopes import with_graph_column, with_sides
 from gminer.graph.vocabulary import chosen, is_none, tested_columns
 from gminer.tables import Table
-from gminer.tables.arrays import blank, positions_in, take, take_or_blank, texts, to_arrow
+from gminer.tables.arrays import blank, positions_in, take, take_or_blank, texts, to_arrow, to_numpy
 from gminer.tables.bins import binned
 from gminer.tables.lines import is_file
 from gminer.tables.where import passing_rows
@@ -119,7 +121,9 @@ class _Assembly:
                 f"--bin makes labels, but {column!r} is no column, or another one gives the labels."
                 + (suggest(column, set(edges.names) - {column}) or " Mend it, or leave it out.")
             )
-        self.notes += advice.on_labels(graph)
+        if options.label_separator and not is_none(options.label_separator):
+            self._check_separator(graph)
+        self.notes += advice.on_labels(graph) + on_companions(graph)
         if listing.is_open:
             self.notes += advice.on_direction(graph, options)
             if listing.vertices is None:
@@ -135,6 +139,16 @@ class _Assembly:
             names=self._names(ids, [table for table in (described, attributes) if table]),
             notes=tuple(self.notes),
         )
+
+    def _check_separator(self, graph: Graph) -> None:
+        if not graph.vertex_labels:
+            raise InputError(
+                "--label-separator splits the labels of vertices, and the graph has none. "
+                "Name them with --labels or --vertex-label."
+            )
+        if not graph.has_several_labels:
+            mark = self.options.label_separator
+            self.notes.append(f"Warning: --label-separator {mark!r} gave no vertex two labels.")
 
     def _connect(self, ids: pa.Array, sources: np.ndarray, targets: np.ndarray) -> Graph:
         listing, options, edges = self.listing, self.options, self.listing.edges
@@ -200,7 +214,14 @@ class _Assembly:
             others = [i for i in attributes.others if i != column]
             unused = [i for i in others if i > 9 or not table.column(i).equals(attributes.ids)]
             self.notes += advice.offer(table, unused, "vertex")
-        return graph if column is None else _labelled(graph, table, labels, vertices)
+        if column is None:
+            return graph
+        _refuse_two_labels(table, labels, vertices, attributes.ids)
+        return self._labelled(graph, table, labels, vertices)
+
+    def _labelled(self, graph: Graph, table: Table, cells: pa.Array, vertices: np.ndarray) -> Graph:
+        rows, labels = split_labels(table, cells, self.options.label_separator)
+        return with_vertex_labels(graph, vertices[rows], labels)
 
     def _label_from_file(self, graph: Graph, described: Annotations) -> Graph:
         table, wanted = described.table, self.options.vertex_label
@@ -230,7 +251,7 @@ class _Assembly:
         self.notes += advice.offer(table, [i for i in others if i != column], "vertex")
         n_matched, total = int(np.count_nonzero(np.bincount(vertices[rows]))), graph.n_vertices
         if self.listing.sides and n_matched < total:
-            labelled = _labelled(graph, table.pick(rows), labels, vertices[rows])
+            labelled = self._labelled(graph, table.pick(rows), labels, vertices[rows])
             return self._with_sides_for_the_rest(labelled)
         if n_matched < FEW_MATCHES * total:
             self.notes.append(
@@ -240,18 +261,20 @@ class _Assembly:
         elif n_matched < total:
             missing = counted(total - n_matched, "vertex", "vertices")
             self.notes.append(f'{table.origin} lacks {missing}, labelled "" instead.')
-        return _labelled(graph, table.pick(rows), labels, vertices[rows])
+        return self._labelled(graph, table.pick(rows), labels, vertices[rows])
 
     def _with_sides_for_the_rest(self, graph: Graph) -> Graph:
         sides = self.listing.vertices
         assert sides is not None
-        own = take(texts(graph.vertex_labels or [""]), graph.vertex_codes)
-        side = take_or_blank(sides.column(1), positions_in(graph.ids, sides.column(0)))
+        places, codes = graph.sets.spread(graph.vertex_codes)
+        vertices = np.arange(graph.n_vertices)[places]
+        own = take(texts(graph.vertex_labels or [""]), codes)
+        side = take_or_blank(sides.column(1), positions_in(graph.ids, sides.column(0))[places])
         bare = blank(own)
         self.notes.append(
             f"{counted(int(bare.sum()), 'vertex', 'vertices')} with no label took their side's."
         )
-        return with_vertex_labels(graph, np.arange(len(own)), pc.if_else(to_arrow(bare), side, own))
+        return with_vertex_labels(graph, vertices, pc.if_else(to_arrow(bare), side, own))
 
     def _names(self, ids: pa.Array, tables: list[Annotations]) -> pa.Array | None:
         listing, wanted = self.listing, self.options.names
@@ -274,14 +297,20 @@ class _Assembly:
         return take_or_blank(found.table.column(column), positions_in(ids, found.ids))
 
 
-def _labelled(graph: Graph, table: Table, labels: pa.Array, vertices: np.ndarray) -> Graph:
-    try:
-        return with_vertex_labels(graph, vertices, labels)
-    except TwoLabelsError as error:
-        first, second = error.rows
+def _refuse_two_labels(table: Table, cells: pa.Array, vertices: np.ndarray, ids: pa.Array) -> None:
+    """A graph's own file declares a vertex once. Another row with its id is some other vertex."""
+    last = np.zeros(vertices.max(initial=0) + 1, np.int64)
+    last[vertices] = np.arange(len(vertices))
+    differs = to_numpy(pc.not_equal(take(cells, last[vertices]), cells))
+    if differs.any():
+        first = int(differs.argmax())
+        second = int(last[vertices[first]])
         raise table.error(
-            first, f"{error} (on {table.unit} {table.lines[second]}). Keep one of them."
-        ) from None
+            first,
+            f"vertex {ids[first].as_py()!r} has two labels, {cells[first].as_py()!r} and "
+            f"{cells[second].as_py()!r} (on {table.unit} {table.lines[second]}). "
+            "Keep one of them, or give both in a file with --labels.",
+        )
 
 
 def _names_column(found: Annotations) -> int:

@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gminer.errors import InputError
+from gminer.graph.label_sets import number_sets
 from gminer.graph.model import Graph
-from gminer.tables.arrays import numerals, take, texts, to_arrow, to_numpy, whole_numbers
+from gminer.tables.arrays import blank, numerals, take, texts, to_arrow, to_numpy, whole_numbers
 from gminer.tables.spelling import first_spellings
 
 Texts: TypeAlias = pa.Array | Sequence[str]
@@ -134,24 +134,13 @@ def _sorted_together(pairs: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, 
 
 
 def with_vertex_labels(graph: Graph, vertices: np.ndarray, labels: pa.Array) -> Graph:
-    """Give `labels` to the vertices at these positions, and "" to the rest."""
-    rows = np.full(graph.n_vertices, len(labels))
-    rows[vertices] = np.arange(len(labels))
-    differs = to_numpy(pc.not_equal(take(labels, rows[vertices]), labels))
-    if differs.any():
-        row = int(differs.argmax())
-        raise TwoLabelsError(graph.ids[vertices[row]].as_py(), labels, row, rows[vertices[row]])
+    """Give `labels` to the vertices at these positions, and "" to those that get no other."""
+    given = np.flatnonzero(~blank(labels))
+    bare = np.flatnonzero(np.bincount(vertices[given], minlength=graph.n_vertices) == 0)
+    rows = np.append(given, np.full(len(bare), len(labels)))
     codes, names = label_codes(pa.concat_arrays([labels, texts([""])]), rows)
-    return replace(graph, vertex_codes=codes, vertex_labels=names)
-
-
-class TwoLabelsError(InputError):
-    """Two rows give one vertex different labels. A reader adds where those rows are."""
-
-    def __init__(self, vertex: str, labels: pa.Array, first: int, second: int) -> None:
-        self.rows = first, int(second)
-        one, other = (labels[row].as_py() for row in self.rows)
-        super().__init__(f"vertex {vertex!r} has two labels, {one!r} and {other!r}")
+    codes, sets = number_sets(np.append(vertices[given], bare), codes)
+    return replace(graph, vertex_codes=codes, vertex_labels=names, label_sets=sets)
 
 
 def label_codes(labels: pa.Array, rows: np.ndarray) -> tuple[np.ndarray, tuple[str, ...]]:

@@ -16,10 +16,20 @@ def graph_facts(graph: Graph) -> dict[str, Any]:
         "directed": graph.directed,
         "self_loops": graph.self_loops,
         "duplicates": graph.duplicates,
-        "vertex_labels": _counts(graph.vertex_labels, graph.vertex_codes),
+        "vertex_labels": _counts(graph.vertex_labels, graph.sets.spread(graph.vertex_codes)[1]),
+        **({"labels_per_vertex": _per_vertex(graph)} if graph.has_several_labels else {}),
         "edge_labels": _counts(graph.edge_labels, graph.edge_codes),
         "parts": graph.n_parts,
         "notes": list(graph.notes),
+    }
+
+
+def _per_vertex(graph: Graph) -> dict[str, float]:
+    sizes = graph.sets.only(np.array(graph.vertex_labels, object) != "").sizes[graph.vertex_codes]
+    return {
+        "mean": float(sizes.mean()),
+        "most": int(sizes.max()),
+        "several": int((sizes > 1).sum()),
     }
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from gminer.display import as_html
+from gminer.graph.label_sets import LabelSets
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +33,8 @@ class Graph:
     Vertices are numbered by their ids and edges are sorted by (source, target, label), so the
     order of the input's lines leaves no trace. An undirected edge stands once, with
     source < target. Label codes index the sorted tuples of label texts; where a tuple is empty
-    the graph has no such labels, and every code is 0.
+    the graph has no such labels, and every code is 0. A vertex's code names its set of labels
+    in `sets`, and is that of its label only while no vertex has several.
     """
 
     ids: pa.Array  # (n,) text
@@ -44,6 +46,7 @@ class Graph:
     edge_labels: tuple[str, ...]
     directed: bool
     names: pa.Array | None = None  # (n,) text to show beside ids
+    label_sets: LabelSets | None = None  # if some vertex has several labels
     parts: np.ndarray | None = None  # (n,) int32: which graph of a many-graph file
     n_parts: int = 1
     part_ids: tuple[str, ...] = ()  # (n_parts,) what the input calls each of many graphs
@@ -66,6 +69,14 @@ class Graph:
     @property
     def timed(self) -> bool:
         return self.events is not None
+
+    @property
+    def has_several_labels(self) -> bool:
+        return self.label_sets is not None
+
+    @property
+    def sets(self) -> LabelSets:
+        return self.label_sets or LabelSets.of_one_each(len(self.vertex_labels) or 1)
 
     @property
     def n_vertices(self) -> int:

@@ -18,6 +18,7 @@ from gminer.graph.annotations import labels_path
 from gminer.graph.formats.detect import SUFFIXES
 from gminer.graph.formats.edgelist import PARQUET_KEY
 from gminer.graph.formats.lgkey import Key, key_path
+from gminer.graph.label_cells import likely_mark
 from gminer.graph.model import Graph
 from gminer.tables.arrays import (
     contents,
@@ -58,6 +59,11 @@ def write_graph(graph: Graph, path: str | os.PathLike[str], fill_labels: bool = 
     name = check_output(path)
     if graph.timed:
         raise InputError("These formats have no events, so the times would be lost. Omit --time.")
+    if name == "lg" and graph.has_several_labels:
+        raise InputError(
+            f"{path}: .lg has one label for each vertex, and some of these have several. "
+            "Write .edgelist, .csv, .tsv or .parquet instead."
+        )
     if name == "lg":
         beside, (main, side, flags) = key_path(path), _as_lg(graph, fill_labels)
     else:
@@ -80,6 +86,8 @@ def write_graph(graph: Graph, path: str | os.PathLike[str], fill_labels: bool = 
             stack.enter_context(writing(target)).write(data)
     if side is None and name == "lg":
         beside.unlink(missing_ok=True)  # the key of the file that was just replaced
+    if likely_mark(texts(graph.vertex_labels)):
+        flags += ["--label-separator", "none"]
     return Written(list(files), flags)
 
 
@@ -104,8 +112,9 @@ def _as_tables(graph: Graph, path: Path, name: str) -> tuple[bytes, bytes | None
 
 
 def _as_labels(graph: Graph, delimiter: str) -> bytes:
-    vertices = {"id": (graph.ids, np.arange(graph.n_vertices))}
-    vertices["label"] = texts(graph.vertex_labels or [""]), graph.vertex_codes
+    places, codes = graph.sets.spread(graph.vertex_codes)
+    vertices = {"id": (graph.ids, np.arange(graph.n_vertices)[places])}
+    vertices["label"] = texts(graph.vertex_labels or [""]), codes
     return _as_text(vertices, delimiter)
 
 

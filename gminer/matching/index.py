@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from gminer.graph.label_sets import AND
 from gminer.graph.model import Graph
 from gminer.matching.kernels.adjacency import Adjacency, group
 from gminer.matching.kernels.backtrack import Induced
@@ -43,11 +44,12 @@ class Index:
         self.part_of = parts[self.vertex_of]
         self.rank_of = np.empty(n, np.int32)
         self.rank_of[self.vertex_of] = np.arange(n)
-        self.codes = graph.vertex_codes[self.vertex_of]
+        self.codes, self.sets = graph.vertex_codes[self.vertex_of], graph.sets  # of their labels
+        self._tiers = _tiers(graph, degrees)
         self.vertex_code = _codes(graph.vertex_labels)
         self.edge_code = _codes(graph.edge_labels)
         self._members: dict[Label, np.ndarray] = {}
-        self._adjacency: dict[tuple[bool, tuple[int, ...]], Adjacency] = {}
+        self._adjacency: dict[tuple[bool, tuple[int, ...], int], Adjacency] = {}
         self._building = threading.Lock()
 
     @classmethod
@@ -71,7 +73,10 @@ class Index:
     def _members_of(self, label: Label) -> np.ndarray:
         members = self._members.get(label)
         if members is None:
-            members = as_sets((self.codes == self.vertex_code.get(label, -1)) | (label is None))
+            flags = np.ones(self.n_vertices, bool)
+            for part in () if label is None else label.split(AND):
+                flags &= self.sets.has(self.codes, self.vertex_code.get(part, -1))
+            members = as_sets(flags)
             if len(self._members) * members.nbytes > BYTES_OF_MEMBERS:
                 self._members = {}
             self._members[label] = members
@@ -87,13 +92,17 @@ class Index:
         for (a, b, _), kind in zip(pattern.edges, kinds, strict=True):
             rows += a, b, self.arc_keys(kind, 0, classes[b], by_label)
             rows += b, a, self.arc_keys(kind, self.graph.directed, classes[a], by_label)
-        return self.arcs(by_label, bundles), np.array(rows, np.int64).reshape(-1, 3)
+        return self.arcs(by_label, bundles, classes), np.array(rows, np.int64).reshape(-1, 3)
 
-    def arcs(self, by_label: bool = True, bundles: tuple[int, ...] = ()) -> Adjacency:
+    def arcs(
+        self, by_label: bool = True, bundles: tuple[int, ...] = (), labels: Any = slice(None)
+    ) -> Adjacency:
+        """An arc stands once for each label of its far end, of at least those among `labels`."""
+        tier = int(self._tiers[labels].max()) if by_label and self.graph.has_several_labels else 0
         with self._building:
-            if (by_label, bundles) not in self._adjacency:
-                self._adjacency[by_label, bundles] = self._build(self._classes(by_label), bundles)
-        return self._adjacency[by_label, bundles]
+            if (key := (by_label, bundles, tier)) not in self._adjacency:
+                self._adjacency[key] = self._build(self._classes(by_label), bundles, tier)
+        return self._adjacency[key]
 
     def arc_keys(self, kinds: Any, back: Any, classes: Any, by_label: bool = True) -> Any:
         """The keys of arcs, by their kind, whether they point back and their far end's class."""
@@ -148,7 +157,7 @@ class Index:
             kinds.append(n_labels + bundles.index(parallel))
         return kinds, tuple(bundles)
 
-    def _build(self, n_classes: int, bundles: tuple[int, ...]) -> Adjacency:
+    def _build(self, n_classes: int, bundles: tuple[int, ...], tier: int) -> Adjacency:
         graph, n = self.graph, self.n_vertices
         n_labels = len(graph.edge_labels) or 1
         sources, targets, kinds = graph.sources, graph.targets, graph.edge_codes
@@ -165,7 +174,8 @@ class Index:
         heads = np.roll(tails, len(sources))
         keys = np.concatenate((kinds * ways, kinds * ways + ways - 1), dtype=np.int64) * n_classes
         if n_classes > 1:
-            keys += self.codes[heads]
+            places, classes = self.sets.only(self._tiers <= tier).spread(self.codes[heads])
+            tails, heads, keys = tails[places], heads[places], keys[places] + classes
         n_keys = (n_labels + len(bundles)) * ways * n_classes
         affordable = max(SLOTS_PER_ARC * len(tails), SLOTS_ALWAYS_AFFORDABLE, n) // n
         if n_keys > affordable:  # lists are then searched anyway, and a small table stays cached
@@ -181,6 +191,18 @@ class Index:
 
 
 _indexes: WeakKeyDictionary[Graph, Index] = WeakKeyDictionary()
+
+
+def _tiers(graph: Graph, degrees: np.ndarray) -> np.ndarray:
+    """Group the labels, the commonest first, so that each tier doubles the arcs that they need.
+
+    A search that asks only for common labels then never pays for the rare ones.
+    """
+    if not graph.has_several_labels:
+        return np.zeros(len(graph.vertex_labels) or 1, int)
+    order = np.argsort(-graph.sets.totals(graph.vertex_codes), stable=True)
+    arcs = np.cumsum(graph.sets.totals(graph.vertex_codes, degrees)[order])
+    return np.log2(np.maximum(arcs / max(degrees.sum(), 1), 1)).astype(int)[np.argsort(order)]
 
 
 def _codes(labels: tuple[str, ...]) -> dict[Label, int]:

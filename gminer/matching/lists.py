@@ -13,6 +13,7 @@ from gminer.matching.kernels.extension import TOO_MANY, Order, Packed, extend, u
 from gminer.patterns.kernels.additions import BACK, END, LABEL, Patterns
 
 IMAGES_OF_A_CALL = 1 << 18
+MOST_FITS_OF_EDGES = 1 << 25  # where vertices have several labels
 
 
 class Lists(NamedTuple):
@@ -42,6 +43,7 @@ class Lister:
         if self.graph.parts is not None:
             span = int(np.bincount(self.graph.parts).max())
         self._low_bits = np.min_scalar_type(2 * span)
+        self._ends = np.full(len(self.graph.vertex_labels) or 1, not self.graph.has_several_labels)
 
     def packed(self, images: np.ndarray) -> Packed:
         return Packed(images[:, 0].copy(), images.astype(self._low_bits))
@@ -49,7 +51,7 @@ class Lister:
     def by_kind(self, batch: Patterns, few: int) -> Lists:
         """List patterns of one vertex or one edge."""
         if batch.edges.shape[1]:
-            kinds, images = self._edges
+            kinds, images, few = self._edges_among(batch.labels, few)
             tails, heads, labels = batch.edges[:, 0].T
             ends = np.take_along_axis(batch.labels, batch.edges[:, 0, :2], axis=1)
             wanted, is_turned = self._kind(ends, labels)
@@ -86,21 +88,36 @@ class Lister:
         k, counts = batch.labels.shape[1], np.empty(len(links), np.int64)
         room = IMAGES_OF_A_CALL + few + 1
         images = Packed(np.empty(room, np.int32), np.empty((room, k), self._low_bits))
-        done, looks = extend(self.index.arcs(), batch, order, parents, counts, images)
+        arcs = self.index.arcs(labels=batch.labels)
+        done, looks = extend(arcs, batch, order, parents, counts, images)
         whole = np.flatnonzero(counts[:done] != TOO_MANY)
         start = np.append(0, np.cumsum(counts[whole]))
         return Lists(children[whole], start, images), done, looks
 
     @cached_property
     def _vertices(self) -> tuple[np.ndarray, np.ndarray]:
-        order = np.argsort(self.index.codes, stable=True)
-        return self.index.codes[order], order.astype(np.int32)[:, None]
+        places, codes = self.index.sets.spread(self.index.codes)
+        order = np.argsort(codes, stable=True)
+        return codes[order], np.arange(self.index.n_vertices, dtype=np.int32)[places][order, None]
+
+    def _edges_among(self, labels: np.ndarray, few: int) -> tuple[np.ndarray, np.ndarray, int]:
+        """An edge stands for each pair of its ends' labels, so only those in use are taken."""
+        if not self._ends[labels].all():
+            self._ends[labels] = True
+            vars(self).pop("_edges", None)
+        if self._edges is None:  # too many to hold: none is listed, and the matcher searches
+            return np.zeros(0, np.int64), np.zeros((0, 2), np.int32), -1
+        return *self._edges, few
 
     @cached_property
-    def _edges(self) -> tuple[np.ndarray, np.ndarray]:
-        graph = self.graph
+    def _edges(self) -> tuple[np.ndarray, np.ndarray] | None:
+        graph, sets = self.graph, self.index.sets.only(self._ends)
         ends = self.index.rank_of[np.column_stack((graph.sources, graph.targets))]
-        kinds, is_turned = self._kind(self.index.codes[ends], graph.edge_codes)
+        codes = self.index.codes[ends]
+        if graph.has_several_labels and sets.n_choices(codes).sum() > MOST_FITS_OF_EDGES:
+            return None
+        edges, labels = sets.choices(codes)
+        ends, (kinds, is_turned) = ends[edges], self._kind(labels, graph.edge_codes[edges])
         ends[is_turned] = ends[is_turned, ::-1]
         order = np.argsort(ends.max(axis=1), stable=True)  # a greedy packing leaves hubs to the end
         order = order[np.argsort(kinds[order], stable=True)]

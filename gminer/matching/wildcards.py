@@ -1,11 +1,13 @@
-"""The images of a pattern as subgraphs, which with wildcards are not what the matcher lists.
+"""The images of a pattern as subgraphs, which are not always what the matcher lists.
 
-The matcher lists one map of vertices for each class of the pattern's automorphisms. A wildcard
-edge on parallel edges makes several images of one such map, and a wildcard that meets a label of
-the pattern makes several maps of one image. Neither changes ν* or MNI, only counts and listings.
+The matcher lists one map of vertices for each class of the pattern's automorphisms: a *fit*. A
+wildcard edge on parallel edges makes several images of one such map. Where one vertex or edge
+meets two of the pattern's labels, as one is a wildcard or as the vertex has both, an image may have
+several fits. Neither changes ν* or MNI, only counts and listings.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -13,7 +15,7 @@ from gminer import costs
 from gminer.errors import InputError
 from gminer.matching.index import Index
 from gminer.matching.kernels.duplicates import is_first_of_its_image
-from gminer.patterns.canonical import count_automorphisms, shape_symmetries
+from gminer.patterns.canonical import count_automorphisms, generated, shape_symmetries, symmetries
 from gminer.patterns.pattern import Label, Pattern
 from gminer.work import Meter
 
@@ -27,21 +29,54 @@ class Subgraphs:
 
     def __init__(self, index: Index, pattern: Pattern) -> None:
         self.index, self.pattern = index, pattern
-        graph = index.graph
-        self.pairs = graph.sources.astype(np.int64) * graph.n_vertices + graph.targets
-        wanted = [_code(label, index.vertex_code) for label in pattern.labels]
-        wanted += [_code(label, index.edge_code) for _, _, label in pattern.edges]
-        self.wanted = np.array(wanted)
-        of_vertices, of_edges = wanted[: pattern.n_vertices], wanted[pattern.n_vertices :]
-        mixed = any(ANY in codes and max(codes) != ANY for codes in (of_vertices, of_edges))
-        self.symmetries = shape_symmetries(pattern, MOST_SYMMETRIES) if mixed else []
-        may_repeat = self.symmetries is None or len(self.symmetries) > count_automorphisms(pattern)
+        of_vertices = [_code(label, index.vertex_code) for label in pattern.labels]
+        of_edges = [_code(label, index.edge_code) for _, _, label in pattern.edges]
+        self.wanted, self.domains = np.array(of_vertices + of_edges), index.domains(pattern)
+        edges_mix = ANY in of_edges and max(of_edges) != ANY
+        self.symmetries, self.may_repeat = None, False
+        if edges_mix or _meet(self.domains, of_vertices):
+            bare = pattern._replace(labels=(None,) * pattern.n_vertices, given_names=())
+            self.symmetries = turns = _symmetries(bare, edges_mix)
+            self.may_repeat = turns is None or (self.wanted[turns] != self.wanted[turns[0]]).any()
         may_split = ANY in of_edges and bool((self.pairs[1:] == self.pairs[:-1]).any())
-        self.as_listed = not may_repeat and not may_split
+        self.needs_edges = edges_mix or may_split
+        self.as_listed = not self.may_repeat and not may_split
 
     @property
     def countable(self) -> bool:
-        return self.symmetries is not None
+        return not self.may_repeat or self.symmetries is not None
+
+    @cached_property
+    def pairs(self) -> np.ndarray:
+        graph = self.index.graph
+        return graph.sources.astype(np.int64) * graph.n_vertices + graph.targets
+
+    def fits(self, maps: np.ndarray, meter: Meter) -> Iterator[np.ndarray]:
+        """Yield each fit as its vertices' ranks and then, if they matter, its edges' labels."""
+        return map(self._as_fits, self.rows(maps, meter)) if self.needs_edges else iter([maps])
+
+    def are_first(self, fits: np.ndarray, role: int = -1, orbit: Sequence[int] = ()) -> np.ndarray:
+        """Flag one fit of each image, or one of those that put the vertex in `role` in `orbit`."""
+        if not self.may_repeat:
+            return np.ones(len(fits), bool)
+        if (turns := self.symmetries) is None:
+            raise too_symmetric()
+        if orbit:
+            turns = turns[(turns[:, orbit] == role).any(axis=1)]
+        fits = np.ascontiguousarray(fits, np.int32)
+        return is_first_of_its_image(fits, self.domains, self.wanted, turns)
+
+    def repeats(self, batches: Iterable[np.ndarray], meter: Meter) -> int | None:
+        """How many maps of a whole listing have the image of another, if that can be told."""
+        if not self.may_repeat:
+            return 0
+        if self.symmetries is None or self.needs_edges:
+            return None
+        repeats = 0
+        for maps in batches:
+            meter.spend(costs.array_pass(len(maps) * len(self.symmetries)))
+            repeats += len(maps) - int(np.count_nonzero(self.are_first(maps)))
+        return repeats
 
     def rows(self, maps: np.ndarray, meter: Meter, one_each: bool = False) -> Iterator[np.ndarray]:
         """Yield a row for each way to choose the edges of each map, or for only the first way.
@@ -102,13 +137,11 @@ class Subgraphs:
 
     def once_each(self, rows: np.ndarray) -> np.ndarray:
         """Of the rows of a whole listing, keep one for each image. Batches may come one by one."""
-        if self.symmetries is None:
-            raise too_symmetric()
-        if not self.symmetries:
-            return rows
-        graph, k = self.index.graph, self.pattern.n_vertices
-        codes = np.hstack((graph.vertex_codes[rows[:, :k]], graph.edge_codes[rows[:, k:]]))
-        return rows[is_first_of_its_image(rows, codes, self.wanted, np.array(self.symmetries))]
+        return rows[self.are_first(self._as_fits(rows))] if self.may_repeat else rows
+
+    def _as_fits(self, rows: np.ndarray) -> np.ndarray:
+        index, k = self.index, self.pattern.n_vertices
+        return np.hstack((index.rank_of[rows[:, :k]], index.graph.edge_codes[rows[:, k:]]))
 
     def keys(self, rows: np.ndarray) -> list[bytes]:
         """Equal for the rows of one image, and only for those."""
@@ -119,9 +152,27 @@ class Subgraphs:
 
 def too_symmetric() -> InputError:
     return InputError(
-        f"The pattern mixes labels and wildcards on a shape with over {MOST_SYMMETRIES:,} "
-        "symmetries, so its images can't be told apart. Label all of it, or none."
+        f"The pattern mixes labels and wildcards, or labels that a vertex has together, on a shape "
+        f"with over {MOST_SYMMETRIES:,} symmetries, so its images can't be told apart. "
+        "Give all of it one label, or none."
     )
+
+
+def _meet(domains: np.ndarray, labels: list[int]) -> bool:
+    """Whether some vertex is in the domains of two different labels."""
+    distinct = domains[[labels.index(label) for label in set(labels)]]
+    return bool((np.bitwise_or.accumulate(distinct[:-1]) & distinct[1:]).any())
+
+
+@lru_cache(maxsize=256)
+def _symmetries(bare: Pattern, moves_edges: bool) -> np.ndarray | None:
+    """Unless the edges' labels mix, a symmetry keeps them, and its vertices say all about it."""
+    found = None
+    if moves_edges:
+        found = shape_symmetries(bare, MOST_SYMMETRIES)
+    elif count_automorphisms(bare) <= MOST_SYMMETRIES:
+        found = generated(symmetries(bare, ()), bare.n_vertices, MOST_SYMMETRIES)
+    return None if found is None else np.array(found, np.int16)
 
 
 def _code(label: Label, codes: dict[Label, int]) -> int:

@@ -30,6 +30,12 @@ class Bounds(NamedTuple):
     images: int | None = None  # how many the matcher lists, if that is known
     packing: Packing | None = None
     cover: Callable[[], np.ndarray] | None = None  # prices by rank that put 1 on each image
+    repeats: int | None = 0  # of the listed, those that have another's subgraph; None if not known
+
+    @property
+    def subgraphs(self) -> int | None:
+        """The listed images, each once, however many ways the labels of its vertices fit."""
+        return None if self.images is None or self.repeats is None else self.images - self.repeats
 
     def within(self, gap: float) -> bool:
         return self.upper - self.lower <= gap * self.lower

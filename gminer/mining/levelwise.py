@@ -13,6 +13,8 @@ import numpy as np
 
 from gminer import costs
 from gminer.matching.kernels.extension import Packed
+from gminer.matching.lists import unpacked
+from gminer.matching.wildcards import Subgraphs
 from gminer.measures.bounds import Bounds, Goal
 from gminer.measures.lists import takes_lists
 from gminer.measures.registry import Verdict
@@ -26,6 +28,7 @@ from gminer.patterns.candidates import CandidateGenerator, Wave
 from gminer.patterns.kernels.additions import Patterns
 from gminer.results import Halt, Reason, Summary
 from gminer.runtime.executor import Executor
+from gminer.work import Meter
 
 LEVELS_ALWAYS_BEGUN = 3  # smaller patterns say too little about what larger ones will cost
 # A longer list costs more to make than a search that stops at the threshold.
@@ -148,6 +151,9 @@ class LevelWise:
                     heritage.keep_list(size, candidate.serial, lists.between(begin, end))
                 if settled:
                     bounds = Bounds(least, most, end - begin)
+                    if self.graph.has_several_labels and reports[at]:
+                        repeats = self._repeats(candidate, lists.between(begin, end))
+                        bounds = bounds._replace(repeats=repeats)
                     yield Found(candidate, Verdict(bounds, True, True, False))
                 elif is_solved:
                     waiting.append((candidate, goals[reports.item(at)], lists.between(begin, end)))
@@ -163,6 +169,12 @@ class LevelWise:
             for at in np.flatnonzero(is_searched).tolist()
         )
         yield from self._answers(chain(waiting, searches))
+
+    def _repeats(self, candidate: Candidate, images: Packed) -> int | None:
+        subgraphs, meter = Subgraphs(self.heritage.index, candidate.pattern), Meter()
+        repeats = subgraphs.repeats(map(unpacked, [images]), meter)
+        self._spend(tasks.Cost(meter.steps))
+        return repeats
 
     def _answers(self, questions: Iterable[Question]) -> Iterator[Found]:
         def task_of(question: Question) -> tasks.Task:

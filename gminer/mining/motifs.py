@@ -13,7 +13,6 @@ import numpy as np
 from gminer.config.motifs import MotifOptions
 from gminer.counting.census import census_of_size
 from gminer.errors import OutOfTime, plain_interrupts
-from gminer.graph.model import Graph
 from gminer.matching.index import Index
 from gminer.measures.bounds import EXACT
 from gminer.mining.comparison import Comparison
@@ -44,7 +43,7 @@ def motif_rows(executor: Executor, summary: Summary) -> Iterator[Row]:
     try:
         with plain_interrupts():
             [(_, census)] = executor.map(take_census, [options.size], int)
-            table = {form: _row(form, int(images), executor) for form, images in census}
+            table = {form: _row(form, int(n), int(fits), executor) for form, n, fits in census}
             summary.reach(options.size)
             if options.measure:
                 _measure(table, executor, summary.classes)
@@ -56,24 +55,21 @@ def motif_rows(executor: Executor, summary: Summary) -> Iterator[Row]:
     yield from sorted(table.values(), key=_telling)
 
 
-def take_census(context: Context, size: int) -> list[tuple[Pattern, str]]:
-    """Counts go as text, since the journal's integers end at 64 bits."""
-    found = _census(context, context.index.graph, threads_of(context.options))
-    return [(form, str(images)) for form, images in found.items()]
+def take_census(context: Context, size: int) -> list[tuple[Pattern, str, str]]:
+    """Images and fits go as text, since the journal's integers end at 64 bits."""
+    graph, jobs = context.index.graph, threads_of(context.options)
+    found = census_of_size(size, graph).with_fits(graph, context.stop, jobs)
+    return [(form, str(images), str(fits)) for form, (images, fits) in found.items()]
 
 
 def survey(context: Context, number: int) -> Survey:
     options = _options(context)
     graph = rewiring(context.index, options.null, options.seed, number)
-    found, bounds = _census(context, graph, jobs=1), []
+    found, bounds = census_of_size(options.size, graph).of(graph, context.stop), []
     if options.measure:
         context = replace(context, index=Index(graph))
         bounds = [value_of(context, form).bounds[:2] for form in found]
     return Survey(list(found), [*map(float, found.values())], bounds)
-
-
-def _census(context: Context, graph: Graph, jobs: int) -> dict[Pattern, int]:
-    return census_of_size(_options(context).size, graph).of(graph, context.stop, jobs)
 
 
 def _measure(table: Table, executor: Executor, progress: Progress) -> None:
@@ -109,7 +105,7 @@ def _tested(table: Table, executor: Executor, progress: Progress) -> Table:
     }
 
 
-def _row(form: Pattern, images: int, executor: Executor) -> Row:
+def _row(form: Pattern, images: int, fits: int, executor: Executor) -> Row:
     executor.check()  # with many labels, making the rows takes longer than the census
     return Row(
         id=pattern_id(form),
@@ -119,14 +115,14 @@ def _row(form: Pattern, images: int, executor: Executor) -> Row:
         upper=None,
         exact=False,
         images=images,
-        embeddings=images * count_automorphisms(form),
+        embeddings=fits * count_automorphisms(form),
         undecided=False,
         name=shape_name(form),
     )
 
 
 def _absent(form: Pattern, executor: Executor) -> Row:
-    row, measure = _row(form, 0, executor), executor.context.options.measure
+    row, measure = _row(form, 0, 0, executor), executor.context.options.measure
     return replace(row, measure=measure, support=0.0, upper=0.0, exact=True) if measure else row
 
 

@@ -179,9 +179,9 @@ class Query:
         elif subgraphs.countable:
             images = maps = 0
             for batch in matcher.passes():
-                for rows in subgraphs.rows(batch, matcher.meter):
-                    maps += len(rows)
-                    images += len(subgraphs.once_each(rows))
+                for fits in subgraphs.fits(batch, matcher.meter):
+                    maps += len(fits)
+                    images += int(subgraphs.are_first(fits).sum())
                     if images > self.options.tau:
                         return None, None
         else:

@@ -87,7 +87,7 @@ def try_rewiring(context: Context, trial: Trial) -> Outcome:
     return Outcome(
         [bounds.lower for bounds in found],
         [bounds.upper for bounds in found],
-        _images(context, trial.patterns, [one.images if one.upper else 0 for one in found]),
+        _images(context, trial.patterns, [one.subgraphs if one.upper else 0 for one in found]),
         rivals.chosen(context, trial.search) if trial.search else [],
     )
 

@@ -14,8 +14,10 @@ from gminer.matching.kernels.adjacency import inherit
 from gminer.matching.kernels.extension import Packed
 from gminer.matching.lists import unpacked
 from gminer.matching.matcher import Matcher
+from gminer.matching.wildcards import Subgraphs
 from gminer.measures.bounds import Goal
 from gminer.measures.registry import Verdict, judge, judge_list
+from gminer.measures.repeats import search_for_repeats
 from gminer.patterns.pattern import Pattern
 from gminer.runtime.executor import Context, Limit
 from gminer.work import UNLIMITED, Meter
@@ -51,10 +53,18 @@ STEP_LIMIT = Limit(
 def match_and_measure(context: Context, task: Task) -> tuple[Verdict, Cost]:
     """If the work ran out, the cost exceeds `most_steps`."""
     began, meter = clock.now(), Meter(context.stop, task.most_steps)
+    has_repeats = context.index.graph.has_several_labels
     if task.images is None:
-        verdict = judge(_matcher(context, task, meter), context.options, task.goal)
+        matcher = _matcher(context, task, meter)
+        verdict = judge(matcher, context.options, task.goal)
+        if has_repeats and verdict.report and verdict.bounds.images:
+            bounds = search_for_repeats(matcher, context.options.induced, verdict.bounds)
+            verdict = verdict._replace(bounds=bounds)
     else:
-        verdict = judge_list(unpacked(task.images), task.goal, meter)
+        verdict = judge_list(images := unpacked(task.images), task.goal, meter)
+        if has_repeats and verdict.report:
+            repeats = Subgraphs(context.index, task.pattern).repeats([images], meter)
+            verdict = verdict._replace(bounds=verdict.bounds._replace(repeats=repeats))
     return verdict, _cost(meter, began)
 
 

@@ -5,12 +5,20 @@ import numpy as np
 from gminer.graph.model import Graph
 from gminer.patterns.kernels.additions import BACK, END, LABEL, NEAR, Alphabet
 
+CHOICES_OF_A_BATCH = 1 << 21
 
-def alphabet_of(graph: Graph) -> Alphabet:
+
+def alphabet_of(graph: Graph, ends: np.ndarray | None = None) -> Alphabet:
+    """`ends` flags the labels that may end an edge, if not all may."""
     n_labels = len(graph.vertex_labels) or 1
     shape = n_labels, n_labels, len(graph.edge_labels) or 1, 2
-    tails, heads = graph.vertex_codes[graph.sources], graph.vertex_codes[graph.targets]
-    kinds = np.unique(np.ravel_multi_index((tails, heads, graph.edge_codes, 0), shape))
+    sets = graph.sets if ends is None else graph.sets.only(ends)
+    codes = graph.vertex_codes[np.stack((graph.sources, graph.targets))].T
+    kinds = np.zeros(0, np.int64)
+    for share in sets.shares(codes, CHOICES_OF_A_BATCH):
+        edges, labels = sets.choices(codes[share])
+        found = np.ravel_multi_index((*labels.T, graph.edge_codes[share][edges], 0), shape)
+        kinds = np.union1d(kinds, found)
     tails, heads, labels, _ = np.unravel_index(kinds, shape)
     back = np.ravel_multi_index((heads, tails, labels, int(graph.directed)), shape)
     arms = np.zeros((len(both := np.union1d(kinds, back)), 5), np.int32)

@@ -44,7 +44,9 @@ class CandidateGenerator:
         charge: Callable[[int], None],
     ) -> None:
         self.admits, self.spread, self.charge = admits, spread, charge
-        self.alphabet = alphabet_of(graph)
+        # Several labels multiply the kinds of edge, so those wait until the rare ones are known.
+        self.graph, self._labels = graph, np.arange(len(graph.vertex_labels) or 1)
+        self.alphabet = alphabet_of(graph, self._labels < 0 if graph.has_several_labels else None)
         self.kept: dict[Size, list[Patterns]] = {}
         self.made = 0
 
@@ -84,7 +86,9 @@ class CandidateGenerator:
     def narrow_alphabet(self, kept: Patterns) -> None:
         """Only kept vertices can end an edge, and only kept edges can be added to anything."""
         arms = self.alphabet.arms
-        if not kept.edges.shape[1]:
+        if not kept.edges.shape[1] and self.graph.has_several_labels:
+            self.alphabet = alphabet_of(self.graph, np.isin(self._labels, kept.labels))
+        elif not kept.edges.shape[1]:
             self.alphabet = only(self.alphabet, np.isin(arms[:, END], kept.labels))
         elif kept.edges.shape[1] == 1:
             near = kept.labels[np.repeat(np.arange(len(kept.labels)), np.diff(kept.first_link))]

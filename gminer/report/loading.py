@@ -22,6 +22,11 @@ def load_summary(graph: Graph) -> list[str]:
         f"{_describe('vertex label', facts['vertex_labels'])} "
         f"{_describe('edge label', facts['edge_labels'])}",
     ]
+    if each := facts.get("labels_per_vertex"):
+        lines.append(
+            f"Labels per vertex: {each['mean']:.2f} on average, and at most {each['most']:,}. "
+            f"There are several on {counted(each['several'], 'vertex', 'vertices')}."
+        )
     if graph.n_parts > 1:
         sizes = Counter(graph.classes).most_common()
         classes = f" {_describe('class', dict(sizes), 'classes')}" if sizes else ""

@@ -108,6 +108,9 @@ def _tiles(facts: RunFacts, total: int, measure: str) -> list[Fact]:
     if isinstance(facts.graph.get("vertices"), int) and isinstance(facts.graph.get("edges"), int):
         kind = "directed edges" if facts.directed else "edges"
         tiles += (f"{facts.graph['vertices']:,}", "vertices"), (f"{facts.graph['edges']:,}", kind)
+    each = facts.graph.get("labels_per_vertex")
+    if isinstance(each, dict) and isinstance(each.get("mean"), int | float):
+        tiles.append((f"{each['mean']:.2f}", "labels per vertex"))
     if facts.timed and isinstance(events := facts.graph["events"], int):
         tiles += (f"{events:,}", "events"), (str(facts.graph.get("within")), "window")
     return [*tiles, (duration(facts.seconds), "to count" if facts.is_census else "to mine")]

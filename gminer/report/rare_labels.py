@@ -26,7 +26,7 @@ def rare_label_lines(graph: Graph, options: MineOptions, threshold: float) -> li
     if options.top or options.measure == "graphs" or not options.by_vertex:
         return []
     labels = graph.vertex_labels
-    sizes = np.bincount(graph.vertex_codes, minlength=len(labels))[: len(labels)]
+    sizes = graph.sets.totals(graph.vertex_codes)[: len(labels)]
     is_rare = sizes < threshold
     if is_rare.all() or not (named := _worth_naming(graph, options, is_rare & (sizes > 0))):
         return []
@@ -64,7 +64,7 @@ def _worth_naming(graph: Graph, options: MineOptions, is_rare: np.ndarray) -> li
     if not rare:
         return []
     tails, heads = graph.vertex_codes[graph.sources], graph.vertex_codes[graph.targets]
-    edges = np.bincount(np.append(tails, heads[heads != tails]), minlength=len(is_rare))
+    edges = graph.sets.totals(np.append(tails, heads[heads != tails]))
     least = SHARE_THAT_MATTERS * graph.n_edges if len(rare) > FEW else 0
     return sorted((code for code in rare if edges[code] > least), key=lambda c: -edges[c])[:FEW]
 
@@ -74,9 +74,10 @@ def _reach(graph: Graph, code: int, is_common: np.ndarray) -> np.ndarray:
     codes, n = graph.vertex_codes, graph.n_vertices
     near, far = np.append(graph.sources, graph.targets), np.append(graph.targets, graph.sources)
     kinds = np.append(2 * graph.edge_codes, 2 * graph.edge_codes + graph.directed).astype(np.int64)
-    chosen = (codes[near] == code) & is_common[codes[far]]
+    chosen = graph.sets.has(codes[near], code)
     kinds, ends = np.divmod(np.unique(kinds[chosen] * n + far[chosen]), n)
-    pairs, supports = np.unique(kinds * len(is_common) + codes[ends], return_counts=True)
+    places, labels = graph.sets.only(is_common).spread(codes[ends])
+    pairs, supports = np.unique(kinds[places] * len(is_common) + labels, return_counts=True)
     reach = np.zeros(len(is_common), np.int64)
     np.maximum.at(reach, pairs % len(is_common), supports)
     return reach

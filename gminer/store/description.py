@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from gminer.config.graph import GraphOptions
 from gminer.config.model import Function, settings_of
@@ -121,6 +122,8 @@ def checksum(graph: Graph) -> str:
     if (events := graph.events) is not None:
         digest.update(str(Fraction(events.within) / events.unit).encode())
         digest.update(events.edges.astype("<i4").tobytes() + events.times.astype("<i8").tobytes())
+    if (sets := graph.label_sets) is not None:
+        digest.update(np.append(sets.start, sets.codes).astype("<i8").tobytes())
     return digest.hexdigest()
 
 

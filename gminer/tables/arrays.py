@@ -14,13 +14,16 @@ import pyarrow.compute as pc
 
 
 def as_text(value: object) -> str:
-    """Return one Python value as an id or a label."""
+    """Return one Python value as an id or a label. A list is written as one of texts."""
     if isinstance(value, float | np.floating):
         if math.isnan(value):
             return ""
         return str(int(value)) if float(value).is_integer() else str(value)
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace")
+    if isinstance(value, list | set | frozenset) or (isinstance(value, np.ndarray) and value.ndim):
+        items = [as_text(item) for item in value]
+        return str(sorted(items) if isinstance(value, set | frozenset) else items)
     return "" if value is None else str(value)
 
 

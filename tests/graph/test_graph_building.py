@@ -55,9 +55,10 @@ def test_what_has_no_label_has_the_empty_one():
     assert build_graph("a", "b", vertices="a", vertex_labels=[""]).vertex_labels == ()
 
 
-def test_two_labels_for_a_vertex_are_refused():
-    with pytest.raises(InputError, match="'a' has two labels, 'x' and 'y'"):
-        build_graph("a", "b", vertices="aa", vertex_labels="xy")
+def test_a_vertex_keeps_two_labels():
+    graph = build_graph("a", "b", vertices="aa", vertex_labels="xy")
+    assert graph.vertex_labels == ("", "x", "y")
+    assert [graph.sets.members(code) for code in graph.vertex_codes] == [[1, 2], [0]]
 
 
 def test_barabasi_grows_from_a_clique():

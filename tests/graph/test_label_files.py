@@ -63,11 +63,7 @@ def test_ids_only_in_the_labels_file_are_counted_or_kept(tmp_path):
 @pytest.mark.parametrize(
     ("content", "options", "cause"),
     [
-        (
-            "a x\nb y\na z\n",
-            {},
-            "n.txt, line 1: vertex 'a' has two labels, 'x' and 'z' (on line 3)",
-        ),
+        ("a x\nb y\nc x|y\n", {}, "n.txt: the label 'x|y' looks like a list"),
         ("id,type,size\na,x,1\n", {}, "--vertex-label with type or size"),
         ("id,type\na,x\n", {"vertex_label": "typ"}, "Did you mean 'type'?"),
         ("A x\nB y\n", {}, "Spell the ids alike"),

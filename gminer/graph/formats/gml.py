@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from gminer.config.graph import GraphOptions
 from gminer.errors import InputError
@@ -42,7 +43,7 @@ def _blocks(source: Source) -> Iterator[tuple[list[str], dict[str, str], int]]:
     """Yield each bracketed block as it closes: the keys that lead to it, its values, its line."""
     text = source.utf8.decode()
     path: list[str] = []
-    opened: list[tuple[dict[str, str], int]] = [({}, 1)]
+    opened: list[tuple[dict[str, Any], int]] = [({}, 1)]
     position, line, counted_to = 0, 1, 0
     while True:
         item = _ITEM.match(text, position)
@@ -62,11 +63,23 @@ def _blocks(source: Source) -> Iterator[tuple[list[str], dict[str, str], int]]:
             path.append(key.lower())
             opened.append(({}, line))
         elif key:
-            opened[-1][0][key] = _text(value)
+            values, given = opened[-1][0], _text(value)
+            if path[-1:] == ["node"] and key != "id" and values.get(key, given) != given:
+                values[key] = _appended(values[key], given)
+            else:
+                values[key] = given
         elif path:
             raise source.error(opened[-1][1], "this [ is never closed. Get the whole file.")
         else:
             return
+
+
+def _appended(earlier: str | list[str], value: str) -> list[str]:
+    """A repeated key makes a list. NetworkX starts one of a single value with a mark."""
+    if isinstance(earlier, str):
+        earlier = [] if earlier == "_networkx_list_start" else [earlier]
+    earlier.append(value)
+    return earlier
 
 
 def _text(value: str) -> str:

@@ -1,17 +1,19 @@
-"""Picks one of the embeddings that wildcards let cover the same subgraph."""
+"""Picks one of the embeddings that wildcards, or several labels, let cover the same subgraph."""
 
 import numpy as np
 
 from gminer.compiled import inner, kernel
+from gminer.matching.kernels.adjacency import has
 
 
 @kernel
 def is_first_of_its_image(
-    rows: np.ndarray, codes: np.ndarray, wanted: np.ndarray, symmetries: np.ndarray
+    rows: np.ndarray, domains: np.ndarray, wanted: np.ndarray, symmetries: np.ndarray
 ) -> np.ndarray:
     """Whether an automorphism of the pattern gives the lowest embedding onto each row's image.
 
-    rows, codes: (rows, places) the vertex or edge in each place of the pattern, and its label.
+    rows: (rows, places) the rank of the vertex, or the label of the edge, in each place.
+    domains: (k, words) the vertices that have each role's label.
     wanted: (places,) the pattern's labels, negative for a wildcard.
     symmetries: (symmetries, places) those of the pattern without its labels, the identity first.
     """
@@ -19,9 +21,9 @@ def is_first_of_its_image(
     for at in range(len(rows)):
         lowest = symmetries[0]
         for moved in symmetries:
-            if _is_lower(rows[at], moved, lowest) and _fits(codes[at], moved, wanted):
+            if _is_lower(rows[at], moved, lowest) and _fits(rows[at], moved, domains, wanted):
                 lowest = moved
-        for place in range(len(wanted)):
+        for place in range(len(lowest)):
             first[at] &= wanted[lowest[place]] == wanted[place]
     return first
 
@@ -35,8 +37,10 @@ def _is_lower(row: np.ndarray, one: np.ndarray, other: np.ndarray) -> bool:
 
 
 @inner
-def _fits(codes: np.ndarray, moved: np.ndarray, wanted: np.ndarray) -> bool:
-    place = 0
-    while place < len(wanted) and (wanted[place] < 0 or wanted[place] == codes[moved[place]]):
-        place += 1
-    return place == len(wanted)
+def _fits(row: np.ndarray, moved: np.ndarray, domains: np.ndarray, wanted: np.ndarray) -> bool:
+    fits = True
+    for role in range(len(domains)):
+        fits &= has(domains, role, row[moved[role]])
+    for edge in range(len(domains), len(moved)):
+        fits &= wanted[edge] < 0 or wanted[edge] == row[moved[edge]]
+    return fits

@@ -17,7 +17,7 @@ from gminer.tables.arrays import take
 class Image(NamedTuple):
     """A subgraph, as a function that is given as `overlap` sees it."""
 
-    vertices: dict[str, str | None]  # id → label
+    vertices: dict[str, Any]  # id → label or None; a tuple of labels if any vertex has several
     edges: list[tuple[str, str, str | None]]  # source, target, label
 
 
@@ -33,7 +33,7 @@ class Returned(Resources):
         edges = np.sort(rows[:, self.k :], axis=1)
         met = np.unique(vertices)
         ids = dict(zip(met.tolist(), take(graph.ids, met).to_pylist(), strict=True))
-        vertex_labels, edge_labels = graph.vertex_labels or (None,), graph.edge_labels or (None,)
+        vertex_labels, edge_labels = self._labels_by_code(met), graph.edge_labels or (None,)
         points = np.stack((vertices, graph.vertex_codes[vertices]), axis=2)
         lines = np.stack((graph.sources[edges], graph.targets[edges], graph.edge_codes[edges]), 2)
         lengths, entries = [], []
@@ -51,6 +51,15 @@ class Returned(Resources):
             entries += used
         self.n_resources = len(self.numbers)
         return Columns.of_lengths(np.array(lengths, int), np.array(entries), self.n_resources)
+
+    def _labels_by_code(self, vertices: np.ndarray) -> Any:
+        graph, sets = self.graph, self.graph.label_sets
+        if sets is None:
+            return graph.vertex_labels or (None,)
+        return {
+            code: tuple(graph.vertex_labels[label] for label in sets.members(code))
+            for code in np.unique(graph.vertex_codes[vertices]).tolist()
+        }
 
     def _numbers_of(self, resources: Any) -> list[int]:
         if isinstance(resources, Iterable) and not isinstance(resources, str | bytes):

@@ -41,7 +41,8 @@ class Images:
         has_wildcards = (len(graph.vertex_labels) > 1 and None in pattern.labels) or (
             len(graph.edge_labels) > 1 and any(label is None for _, _, label in pattern.edges)
         )
-        facts = pattern.n_edges, labels_of(pattern)
+        # A vertex with several labels may have any besides the pattern's, as a wildcard's may.
+        facts = pattern.n_edges, labels_of(pattern) + (None,) * graph.has_several_labels
         may_be_isolated = not pattern.edges and not self.resources.of_lone_vertices
         self.may_be_free = (
             may_be_isolated or notion.never_holds(*facts) or not notion.prunes(*facts)
@@ -49,7 +50,7 @@ class Images:
         # Otherwise it does no harm to list an image twice, or only one of those on one map.
         must_tell_apart = self.resources.needs_edges or self.may_be_free
         self.subgraphs = None
-        if has_wildcards and must_tell_apart:
+        if (has_wildcards and must_tell_apart) or (graph.has_several_labels and self.may_be_free):
             subgraphs = Subgraphs(matcher.index, pattern)
             self.subgraphs = None if subgraphs.as_listed else subgraphs
         self.are_all_free = notion.never_holds(*facts) and not self.subgraphs

@@ -102,7 +102,7 @@ class Labelled(Resources):
     def __init__(self, matcher: Matcher, notion: SharedLabel) -> None:
         super().__init__(matcher, notion)
         self.labels, self.n = notion.labels, self.graph.n_vertices
-        self.counts_vertex = _among(self.graph.vertex_labels, notion.labels)
+        self.counts_vertex = self.graph.sets.having(_among(self.graph.vertex_labels, notion.labels))
         self.counts_edge = _among(self.graph.edge_labels, notion.labels)
         self.needs_edges = bool(self.counts_edge.any())
         self.n_resources = self.n + self.graph.n_edges * self.needs_edges
