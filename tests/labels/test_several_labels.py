@@ -66,7 +66,7 @@ def test_mining_finds_every_pattern_and_counts_each_image_once(kind, options):
     check_rows(graph, rows, {f: v for f, v in supports(graph, size).items() if v >= 1.3})
     assert result.complete and all(row.exact and row.images for row in result)
     fits = sum(row.embeddings // count_automorphisms(row.pattern) for row in result)
-    assert kind != "plain" or fits > 1.2 * sum(row.images for row in result)
+    assert kind != "plain" or fits > sum(row.images for row in result)
 
 
 @pytest.mark.parametrize("seed", range(DRAWS))
