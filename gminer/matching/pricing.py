@@ -86,7 +86,10 @@ class Pricing:
             key=lambda roles: count_roots(old.domains, prices, matcher.orbit[roles], limit),
         )
         tails = rooted if self.whole else every
-        part = Part(*reorder(old.adjacency, old.domains, old.links, order, tails), old.ranks[order])
+        has_several = matcher.index.graph.has_several_labels
+        copies = len(set(matcher.pattern.labels)) if has_several else 1
+        arcs = reorder(old.adjacency, old.domains, old.links, order, tails, copies)
+        part = Part(*arcs, old.ranks[order])
         self.whole = self.whole or part
         matcher.meter.charge(costs.reorder(len(order), len(part.adjacency.neighbours), self.k))
         ranks = part.ranks.astype(np.int64)

@@ -54,10 +54,12 @@ def reorder(
     links: np.ndarray,
     order: np.ndarray,
     is_tail: np.ndarray,
+    copies: int,
 ) -> tuple[Adjacency, np.ndarray, np.ndarray]:
     """Return the adjacency, domains and links in which the vertex `order[i]` is numbered i.
 
-    It has only the arcs that leave the roles which are flagged in `is_tail`.
+    It has only the arcs that leave the roles which are flagged in `is_tail`. An old arc gives
+    up to `copies` new ones: one for each of the pattern's labels that its vertex has.
     """
     new_links, back_keys, tails, heads = _channels(links, is_tail)
     slots = len(back_keys)
@@ -70,7 +72,7 @@ def reorder(
             is_member = domains[role, unsigned(old >> 6)] >> (old & 63) & 1
             roles[new + 1] |= is_member << role
             new_domains[role, new >> 6] |= is_member << (new & 63)
-    slot_of = np.empty(len(adjacency.neighbours) + 1, np.uint32)
+    slot_of = np.empty(copies * len(adjacency.neighbours) + 1, np.uint32)
     ends = np.empty(len(slot_of), np.uint32)
     count = 0
     # Heads are visited in their new order, so every list comes out sorted.
