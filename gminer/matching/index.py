@@ -70,6 +70,10 @@ class Index:
         flags[orbit[:k], images] = True
         return as_sets(flags)[orbit[:k]]
 
+    def most_labels_at_once(self, pattern: Pattern) -> int:
+        """At most so many of a pattern's labels are on one vertex of the graph."""
+        return len(set(pattern.labels)) if self.graph.has_several_labels else 1
+
     def _members_of(self, label: Label) -> np.ndarray:
         members = self._members.get(label)
         if members is None:

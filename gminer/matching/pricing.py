@@ -86,8 +86,7 @@ class Pricing:
             key=lambda roles: count_roots(old.domains, prices, matcher.orbit[roles], limit),
         )
         tails = rooted if self.whole else every
-        has_several = matcher.index.graph.has_several_labels
-        copies = len(set(matcher.pattern.labels)) if has_several else 1
+        copies = matcher.index.most_labels_at_once(matcher.pattern)
         arcs = reorder(old.adjacency, old.domains, old.links, order, tails, copies)
         part = Part(*arcs, old.ranks[order])
         self.whole = self.whole or part

@@ -65,7 +65,10 @@ class Roles:
         anywhere = np.flatnonzero(flags[0].any(axis=0))
         order = np.random.default_rng(self._sweeps).permutation(anywhere)
         every = np.ones(len(both[0]), bool)
-        adjacency, domains, links = reorder(matcher.adjacency, both[0], matcher.links, order, every)
+        copies = matcher.index.most_labels_at_once(matcher.pattern)
+        adjacency, domains, links = reorder(
+            matcher.adjacency, both[0], matcher.links, order, every, copies
+        )
         space = matcher.space(domains)._replace(
             adjacency=adjacency,
             induced=matcher.induced._replace(rank=order),
