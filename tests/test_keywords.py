@@ -25,6 +25,8 @@ TYPES = {
     "MineKeywords": (MineOptions, "GraphKeywords", "graph"),
     "MotifKeywords": (MotifOptions, "GraphKeywords", "graph"),
     "SupportKeywords": (SupportOptions, "GraphKeywords", "graph measure"),
+    "FeatureKeywords": (FeatureOptions, "GraphKeywords", "graph"),
+    "CompareKeywords": (CompareOptions, "TypedDict", ""),
     "WeightKeywords": (WeightOptions, "TypedDict", "objects"),
     "EstimateKeywords": (EstimateOptions, "WeightKeywords", "objects value"),
 }

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import pyarrow as pa
 
@@ -31,6 +31,8 @@ from gminer.tables.write import write_table
 
 if TYPE_CHECKING:
     import pandas
+
+    from gminer.config.typed import CompareKeywords
 
 
 TERMS = "measure", "overlap", "induced"  # what a support means
@@ -241,7 +243,7 @@ def compare(
     *,
     config: PathLike | None = None,
     progress: bool = False,
-    **options: Any,
+    **options: "Unpack[CompareKeywords]",
 ) -> Comparison:
     """Return the patterns of two runs, each measured in both graphs.
 

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import msgspec
 import numpy as np
@@ -43,6 +43,8 @@ from gminer.text import counted, listed
 if TYPE_CHECKING:
     import pandas
     from scipy.sparse import csr_array
+
+    from gminer.config.typed import FeatureKeywords
 
 
 CIRCULAR = (
@@ -189,7 +191,8 @@ class FeatureRequest:
     def _needs_no_labels(self, source: Any) -> bool:
         """Then a table of many columns, given for its classes, need not say which are labels."""
         options = self.options
-        if isinstance(source, Graph) or options.vertex_label or options.bin or options.bipartite:
+        is_asked = options.vertex_label or options.bin or options.label_separator
+        if isinstance(source, Graph) or is_asked or options.bipartite:
             return False
         is_labelled = any(run.run["graph"].get("vertex_labels") for run in self.runs)
         labels = {label for draft in self.drafts for label in draft.vertices.values()}
@@ -260,7 +263,7 @@ def features(
     *,
     config: PathLike | None = None,
     progress: bool = False,
-    **options: Any,
+    **options: "Unpack[FeatureKeywords]",
 ) -> Features:
     """Return how many images of each pattern each vertex, by its role, or each graph has.
 

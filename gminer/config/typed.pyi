@@ -93,6 +93,30 @@ class SupportKeywords(GraphKeywords, total=False):
     tau: int | None
     time_limit: str | float | None
 
+class FeatureKeywords(GraphKeywords, total=False):
+    classes: Any
+    induced: bool | None
+    jobs: int | None
+    json: bool | None
+    labels: Any
+    out: Any
+    per: Literal["vertex", "graph"] | str | None
+    time_limit: str | float | None
+
+class CompareKeywords(TypedDict, total=False):
+    graph_a: Any
+    graph_b: Any
+    induced: bool | None
+    jobs: int | None
+    json: bool | None
+    labels_a: Any
+    labels_b: Any
+    measure: Literal["nu", "mni", "mis", "msc", "mcp", "theta", "schrijver", "harmful", "graphs", "all"] | str | None
+    out: Any
+    overlap: Any
+    precision: Literal["auto", "exact"] | str | None
+    time_limit: str | float | None
+
 class WeightKeywords(TypedDict, total=False):
     comments: str | float | None
     delimiter: str | float | None

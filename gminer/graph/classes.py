@@ -179,12 +179,15 @@ class ClassReader:
         if isinstance(self.source, Graph) or "-" in (self.graph.source, self.options.labels):
             raise InputError(f"{problem} that can still be read. Give a file of ids and classes.")
         chosen = {"vertex_label": "none", "edge_label": "none", f"{kind}_label": column}
-        options = msgspec.structs.replace(self.options, bin=None, **chosen)
+        options = msgspec.structs.replace(self.options, bin=None, label_separator=None, **chosen)
         try:
-            return load_graph(self.source, options, self.labels)
+            read = load_graph(self.source, options, self.labels)
         except InputError as error:
             cause = str(error).replace(f" for --{kind}-label", "")
             raise NoSuchColumn(f"{problem}: {cause}") from None
+        if read.has_several_labels:
+            raise InputError(f"--classes {column} gives some vertex several classes. Keep one.")
+        return read
 
     def _of_each_graph(self, column: str, kind: str) -> pa.Array:
         read = self._labelled_by(column, kind)

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from gminer.errors import InputError
+from gminer.graph.label_sets import number_sets
 from gminer.graph.model import Graph
 from gminer.tables.arrays import numerals, take, texts
 
@@ -27,20 +28,26 @@ def split_graph(graph: Graph) -> list[Graph]:
     place = np.empty(graph.n_vertices, np.int32)
     for own in vertices:
         place[own] = np.arange(len(own))
-    return [
-        Graph(
+    graphs = []
+    for at, (own, links) in enumerate(zip(vertices, edges, strict=True)):
+        bearers, labels = _vertex_labels(graph, own)
+        codes, names = _used(*labels)
+        codes, label_sets = number_sets(bearers, codes)
+        part = Graph(
             take(graph.ids, own),
-            *_used(graph.vertex_codes[own], graph.vertex_labels),
+            codes,
+            names,
             place[graph.sources[links]],
             place[graph.targets[links]],
             *_used(graph.edge_codes[links], graph.edge_labels),
             graph.directed,
             names=None if graph.names is None else take(graph.names, own),
+            label_sets=label_sets,
             part_ids=graph.part_ids[at : at + 1],
             classes=graph.classes[at : at + 1],
         )
-        for at, (own, links) in enumerate(zip(vertices, edges, strict=True))
-    ]
+        graphs.append(part)
+    return graphs
 
 
 def join_graphs(graphs: Sequence[Graph]) -> Graph:
@@ -54,13 +61,19 @@ def join_graphs(graphs: Sequence[Graph]) -> Graph:
     sizes = [graph.n_vertices for graph in graphs]
     firsts = np.cumsum([0, *sizes], dtype=np.int32)
     shift = np.repeat(firsts[:-1], [graph.n_edges for graph in graphs])
+    labelled = [_vertex_labels(graph, np.arange(graph.n_vertices)) for graph in graphs]
+    bearers = [own + first for (own, _), first in zip(labelled, firsts, strict=False)]
+    codes, names = _merged([labels for _, labels in labelled])
+    codes, label_sets = number_sets(np.concatenate(bearers), codes)
     return Graph(
         numerals(np.arange(firsts[-1])),
-        *_merged([(graph.vertex_codes, graph.vertex_labels) for graph in graphs]),
+        codes,
+        names,
         np.concatenate([graph.sources for graph in graphs]) + shift,
         np.concatenate([graph.targets for graph in graphs]) + shift,
         *_merged([(graph.edge_codes, graph.edge_labels) for graph in graphs]),
         any(directions) if directions else graphs[0].directed,
+        label_sets=label_sets,
         parts=np.repeat(np.arange(len(graphs), dtype=np.int32), sizes),
         n_parts=len(graphs),
     )
@@ -72,6 +85,12 @@ Labels = tuple[np.ndarray, tuple[str, ...]]  # codes, and the texts that they st
 def _refuse_times(graphs: Sequence[Graph]) -> None:
     if any(graph.timed for graph in graphs):
         raise InputError("A list holds graphs without time. Read them without the option time.")
+
+
+def _vertex_labels(graph: Graph, vertices: np.ndarray) -> tuple[np.ndarray, Labels]:
+    """Each label of each of the vertices, after the place of its vertex among them."""
+    places, codes = graph.sets.spread(graph.vertex_codes[vertices])
+    return np.arange(len(vertices))[places], (codes, graph.vertex_labels)
 
 
 def _groups(owners: np.ndarray, n_owners: int) -> list[np.ndarray]:

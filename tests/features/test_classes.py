@@ -165,6 +165,9 @@ def test_classes_that_cannot_be_used_are_refused(rings, classes, cause):
 def test_vertices_take_their_classes_from_an_attribute():
     graph = igraph.Graph([(0, 1), (1, 2), (2, 0), (2, 3)], vertex_attrs={"flag": [1, 1, 0, 0]})
     assert gminer.features(graph, TRIANGLE, classes="flag").tests[0].classes == {"0": 1, "1": 2}
+    graph.vs["flag"] = [[0, 1], [1], [0], [0]]
+    with pytest.raises(gminer.InputError, match="several classes"):
+        gminer.features(graph, TRIANGLE, classes="flag")
 
 
 def test_the_other_side_of_a_bipartite_graph_has_no_class(tmp_path):

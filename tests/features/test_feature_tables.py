@@ -53,6 +53,12 @@ def test_every_cell_is_what_brute_force_counts(seed):
         assert total == row.images * row.n_vertices
 
 
+def test_an_image_counts_once_however_several_labels_fit_it():
+    labels = {"p": ["x", "y"], "q": ["x", "y"], "r": ["y"]}
+    found = gminer.features([("p", "q"), ("q", "r")], "a:x -- b:y", labels=labels)
+    assert found.to_sparse().toarray().tolist() == [[1, 1], [2, 1], [0, 1]]
+
+
 def test_graphs_have_their_own_ids_and_a_row_each(tmp_path):
     rows = [("k4", *pair) for pair in combinations("wxyz", 2)] + [("bare", "w", "x")]
     (path := tmp_path / "many.csv").write_text(

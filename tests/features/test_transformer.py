@@ -66,11 +66,13 @@ def test_the_columns_come_from_the_training_graphs_alone():
         fitted.transform([molecule("CC").to_directed()])
 
 
-def test_split_graphs_give_the_table_of_the_whole():
-    graphs = [molecule("CCO"), molecule("N"), molecule("OCCN", is_ring=True)] * 4
+@pytest.mark.parametrize("ring", ["OCCN", ["O", ["C", "N"], "C", ["N", "O"]]])
+def test_split_graphs_give_the_table_of_the_whole(ring):
+    graphs = [molecule("CCO"), molecule("N"), molecule(ring, is_ring=True)] * 4
     whole = gminer.read_graph(graphs, vertex_label="atom", edge_label="bond")
     fitted, parts = transformer().fit(whole), gminer.split_graph(whole)
     expected = gminer.features(whole, fitted.patterns_.values()).to_sparse().toarray()
+    assert whole.has_several_labels == (ring != "OCCN")
     assert expected[0].sum() == 6 and parts[1].vertex_labels == ("N",)
     assert (fitted.transform(parts[::-1]).toarray() == expected[::-1]).all()
     assert (fitted.transform(graphs).toarray() == expected).all()
