@@ -65,4 +65,9 @@ def wide_workloads(data):
     yield Workload(
         "307 labels: HPRD", quoted(data / "hprd/HPRD.graph"), "--minsup 0.2% --max-vertices 5"
     )
+    proteins, terms = (
+        quoted(data / "krogan" / name) for name in ("Krogan-2006.txt", "go_slim.tsv")
+    )
+    krogan = f"{proteins} --labels {terms} --label-separator ';'"
+    yield Workload("several labels: Krogan", krogan, "--minsup 20 --max-vertices 4")
     yield Workload("dense: Facebook ego networks", ego, "--minsup 1% --max-vertices 5")
