@@ -7,9 +7,10 @@ A `Run` is the config, read from flags, keywords or YAML, with its graph.
 from collections.abc import Generator, Iterator
 
 from gminer.mining import selection
-from gminer.mining.levelwise import Found, LevelWise
+from gminer.mining.levelwise import LevelWise
 from gminer.mining.run import Account, Run
 from gminer.mining.top import top
+from gminer.mining.verdicts import Found
 from gminer.results import Row
 from gminer.runtime.executor import Executor
 from gminer.store.folder import Folder

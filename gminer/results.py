@@ -288,6 +288,7 @@ class Summary:
     threshold: float
     stopped: Reason | None = Reason.UNFINISHED
     complete_to: int = 0  # the levels that have been finished
+    searched_to: int = 0  # the same for any of the searches, whose rows a selection may hold back
     rows: int = 0
     undecided: int = 0  # candidates whose bounds stayed on both sides of the threshold
     last_decided: int = UNLIMITED  # the level before the first of those

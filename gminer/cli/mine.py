@@ -76,7 +76,7 @@ def _sum_up(mining: "Mining", terminal: "Terminal", last_level: list[str]) -> No
         terminal.say(WHY_FRACTIONS)
     if options.out is not None:
         terminal.say(f"The results are in {options.out}.")
-    size = max(summary.complete_to + 1, options.fewest_vertices - timed)
+    size = max(summary.searched_to + 1, options.fewest_vertices - timed)
     limit = "--max-edges" if timed else "--max-vertices"
     further = shlex.join(["gminer", *sys.argv[1:], limit, str(size)])
     terminal.say(*rare_label_lines(mining.graph, options, summary.threshold))

@@ -18,6 +18,8 @@ from gminer.runtime.executor import Executor
 # Past these, parents hand down nothing, which only costs time.
 BYTES_OF_LISTS, BYTES_OF_DOMAINS, BYTES_OF_AN_ENTRY = 256 << 20, 1 << 30, 400
 STEPS_TO_HAND_DOWN = 1_000_000_000
+# A longer list costs more to make than a search that stops at the threshold.
+IMAGES_ALWAYS_FEW, FEW_BY_THRESHOLD, IMAGES_NEVER_FEW = 4096, 256, 1 << 20
 
 T = TypeVar("T")
 
@@ -57,9 +59,11 @@ class Heritage:
         self.domains: Shelf[np.ndarray] = Shelf(BYTES_OF_DOMAINS)
         self.have_many: set[int] = set()  # more images than a list may hold
 
-    def begin(self, wave: Wave) -> None:
+    def begin(self, wave: Wave, goal: Goal, has_children: bool) -> None:
         """Forget what neither this wave's parents nor theirs can hand down."""
-        self.wave = wave
+        self.wave, self.has_children = wave, has_children
+        few = max(IMAGES_ALWAYS_FEW, FEW_BY_THRESHOLD * int(goal.threshold))
+        self.few = min(few, IMAGES_NEVER_FEW, self.executor.context.options.tau)
         self.lists.drop_below((wave.n_vertices - 1, wave.n_edges - 1))
         self.lists.spare.clear()
         self.domains.drop_below((wave.n_vertices - 2, 0))
@@ -80,12 +84,12 @@ class Heritage:
         links = np.minimum.reduceat(ranked, batch.first_link[:-1]).astype(np.uint32)
         return links.astype(np.int64), lengths[links]
 
-    def prepare(self, batch: Patterns, flags: np.ndarray, few: int) -> None:
+    def prepare(self, batch: Patterns, flags: np.ndarray) -> None:
         """Have the parents of the flagged patterns list their images, or else narrow domains."""
 
         def task_of(parent: Candidate) -> tasks.Bequest:
             task = self.task(parent, Goal(0, "decide"), STEPS_TO_HAND_DOWN)
-            return tasks.Bequest(task, 0 if parent.serial in self.have_many else few)
+            return tasks.Bequest(task, 0 if parent.serial in self.have_many else self.few)
 
         if self.domains.room < BYTES_OF_DOMAINS // 10:
             return

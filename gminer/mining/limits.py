@@ -11,7 +11,7 @@ from gminer.patterns.pattern import MAX_VERTICES
 from gminer.results import Reason
 from gminer.work import STEPS_PER_SECOND, UNLIMITED
 
-BUILT_IN_BUDGET = 45 * STEPS_PER_SECOND  # half a minute on two cores that are mostly busy
+BUILT_IN_BUDGET = 36 * STEPS_PER_SECOND  # of two cores, so under half a minute on slow ones too
 VERTICES_IF_ALL_IS_FREQUENT = 4
 
 

@@ -32,8 +32,9 @@ class _Call(NamedTuple):
     bases: list[Packed]  # the list of each link's parent
 
 
-def list_images(batch: Patterns, heritage: Heritage, few: int, enough: float) -> Iterator[Listed]:
-    """Yield the lists of the patterns that have a listed parent and at most `few` images."""
+def list_images(batch: Patterns, heritage: Heritage, enough: float) -> Iterator[Listed]:
+    """Yield the lists of the patterns that have a listed parent and few images."""
+    few = heritage.few
     lister, executor, k = heritage.lister, heritage.executor, batch.labels.shape[1]
 
     def glanced(lists: Lists, looks: int, began: float) -> Listed:
@@ -74,7 +75,7 @@ def list_images(batch: Patterns, heritage: Heritage, few: int, enough: float) ->
     if batch.edges.shape[1] < 2:
         listings, many = executor.spread(by_kind, [batch]), np.ones(len(batch.serials), bool)
     else:
-        heritage.prepare(batch, heritage.shortest_lists(batch)[1] < 0, few)
+        heritage.prepare(batch, heritage.shortest_lists(batch)[1] < 0)
         keys, (links, lengths) = lister.keys(batch), heritage.shortest_lists(batch)
         listings = in_turn(calls(links[lengths >= 0], lengths[lengths >= 0]))
         # A leaf more seldom makes the images fewer, so those are not worth trying to list.

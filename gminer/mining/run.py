@@ -10,9 +10,9 @@ from gminer.errors import InputError, OutOfTime, plain_interrupts
 from gminer.graph.model import Graph
 from gminer.measures.bounds import Goal
 from gminer.measures.registry import check, population
-from gminer.mining.levelwise import Found
 from gminer.mining.limits import Limits
 from gminer.mining.nulls import check_model
+from gminer.mining.verdicts import Found
 from gminer.results import Halt, Reason, Row, Summary
 from gminer.runtime.executor import Executor
 

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from itertools import chain
 
 from gminer.measures.bounds import EXACT, Bounds
-from gminer.mining.levelwise import Found, Levels, LevelWise
+from gminer.mining.levelwise import Levels, LevelWise
+from gminer.mining.verdicts import Found
 
 Pair = tuple[int, int]  # the serial numbers of a parent and its child
 

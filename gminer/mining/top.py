@@ -13,8 +13,9 @@ from itertools import chain, islice
 from gminer.errors import OutOfTime, plain_interrupts
 from gminer.measures.bounds import EXACT, Goal
 from gminer.measures.registry import population
-from gminer.mining.levelwise import Found, LevelWise
+from gminer.mining.levelwise import LevelWise
 from gminer.mining.limits import Limits
+from gminer.mining.verdicts import Found
 from gminer.results import Halt, Reason, Summary
 from gminer.runtime.executor import Executor
 from gminer.work import STEPS_PER_SECOND

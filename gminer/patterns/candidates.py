@@ -23,7 +23,7 @@ from gminer.patterns.kernels.additions import BACK, END, FAR, LABEL, NEAR, NEW, 
 
 # A wave that has more tries is made in parts, to bound its memory. Each part tests them all anew.
 TRIES_OF_A_WHOLE, TRIES_OF_A_PART, MOST_PARTS = 1 << 18, 1 << 16, 128
-TRIES_OF_A_CALL, TESTS_OF_A_CALL = 1 << 13, 1 << 18
+TRIES_OF_A_CALL, TESTS_OF_A_CALL = 1 << 13, 1 << 17
 
 Size = tuple[int, int]  # vertices and edges
 Spread = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]  # `map`, on threads

@@ -71,15 +71,15 @@ def test_killed_runs_carry_on(out, graph_file):
 
 
 def test_a_full_disk_loses_nothing(out, graph_file, gminer_command):
-    expected = unbroken().to_pylist()  # first, so that no kernel is cached under the limit
+    expected = unbroken(tau=1).to_pylist()  # first, so that no kernel is cached under the limit
     done = gminer_command(
-        *("mine", graph_file, *FLAGS, "--out", out),
+        *("mine", graph_file, *FLAGS, "--tau", 1, "--out", out),
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (40_000, 40_000)),
     )
     assert done.returncode == 1 and "Traceback" not in done.stderr
     assert done.stderr.splitlines()[-1].startswith(f"Error: Can't write to {out}: File too large")
     assert (journal_size(out), saved_run(out)["complete"]) == (40_000, False)
-    assert mine_into(out).reused > 100
+    assert mine_into(out, tau=1).reused > 100
     assert saved_rows(out) == expected
 
 

@@ -44,14 +44,14 @@ def test_automorphisms_past_a_machine_word_are_counted():
 SHORTAGES = {
     "none": {},
     "short lists": {
-        "mining.levelwise.IMAGES_ALWAYS_FEW": 2,
-        "mining.levelwise.FEW_BY_THRESHOLD": 0,
+        "mining.heritage.IMAGES_ALWAYS_FEW": 2,
+        "mining.heritage.FEW_BY_THRESHOLD": 0,
     },
     "little memory": {"mining.heritage.BYTES_OF_LISTS": 3000},
     "small calls": {
         "matching.lists.IMAGES_OF_A_CALL": 5,
         "mining.listing.ROWS_OF_A_CALL": 64,
-        "mining.levelwise.IMAGES_HELD": 20,
+        "mining.verdicts.IMAGES_HELD": 20,
         "patterns.candidates.TRIES_OF_A_CALL": 16,
         "patterns.candidates.TESTS_OF_A_CALL": 100,
     },
