@@ -40,7 +40,8 @@ __all__ = [
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-# Casts for kernels. An unsigned index saves the test for a negative one, in the hottest loops.
+# Casts for kernels. An unsigned index saves the test for a negative one, in the hottest loops,
+# and a constant that is cast saves compiling the function that it is passed to once more.
 signed = cast(Callable[[Any], int], np.int64)
 unsigned = cast(Callable[[Any], int], np.uint64)
 

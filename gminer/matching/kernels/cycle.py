@@ -90,7 +90,7 @@ def _cycle(
             ahead = cursors[turn : min(turn + ROOTS_AHEAD, round_end)]
             scout(space.adjacency, space.domains, plan, ahead, walk)
         cursor, root = cursors[turn], cursors[turn, 0]
-        marks = _mark_wedges(space, plan, wedge_ends, root, True) if len(wedge_ends) else 0
+        marks = _mark_wedges(space, plan, wedge_ends, root, np.True_) if len(wedge_ends) else 0
         if marks if len(wedge_ends) else has(space.domains, plan.role[0], root):
             quota = min(QUOTAS[rule.action], rule.tau - found)
             patience = min(rule.patience + PATIENCE_OF_A_MARK * marks, rule.steps - steps)
@@ -98,7 +98,7 @@ def _cycle(
                 space, plan, stack, cursor, images[found:], quota, patience
             )
             if marks:
-                _mark_wedges(space, plan, wedge_ends, root, False)
+                _mark_wedges(space, plan, wedge_ends, root, np.False_)
             if rule.action == TAKE:
                 _take(space.domains, stack.placed, more, outcome != PAUSED, rule.orbit)
             elif rule.action == RAISE:
@@ -121,7 +121,7 @@ def _cycle(
 
 
 @inner
-def _mark_wedges(space: Space, plan: Plan, ends: np.ndarray, root: int, is_on: bool) -> int:
+def _mark_wedges(space: Space, plan: Plan, ends: np.ndarray, root: int, is_on: np.bool) -> int:
     """Admit or clear the ends of the root's wedges. Return how many wedges were looked at."""
     neighbours, wedge, looks = space.adjacency.neighbours, plan.wedge, 0
     first, last = arcs_of(space.adjacency, root, wedge[MIDDLE_KEY])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gminer.compiled import count_bits, inner, short_kernel
+from gminer.compiled import count_bits, inner, short_kernel, signed
 
 TAIL, HEAD, KEY = 0, 1, 2
 MIDDLE, MIDDLE_KEY, END, END_KEY = 0, 1, 2, 3
@@ -91,7 +91,7 @@ def plan_in_order(links: np.ndarray, lower: np.ndarray, order: np.ndarray) -> Pl
 def open_core(links: np.ndarray, k: int) -> int:
     """The roles that lie on or between cycles, or none if all their edges are in triangles."""
     adjacent = _adjacent(links, k)
-    core = _core(adjacent, -1)
+    core = _core(adjacent, signed(-1))
     for link in range(len(links)):
         tail, head = links[link, TAIL], links[link, HEAD]
         if core >> tail & core >> head & 1 and not adjacent[tail] & adjacent[head]:

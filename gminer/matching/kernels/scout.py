@@ -25,7 +25,7 @@ def scout(
     """
     for at in range(len(cursors)):
         walk[at, VERTEX] = walk[at, CEILING] = cursors[at, 0]
-    begin, end = 0, len(cursors)
+    begin, end = signed(0), len(cursors)
     for depth in range(1, len(plan.role) - 1):
         link, onward = plan.first_link[depth], plan.first_link[depth + 2] - 1
         is_path = plan.first_link[depth + 1] == link + 1 and plan.link_depth[link] == depth - 1
@@ -34,8 +34,8 @@ def scout(
         step = plan.link_key[link], plan.role[depth], plan.below[depth] & 1, plan.link_key[onward]
         begin, end = end, _advance(adjacency, domains, walk, begin, end, step)
     if plan.wedge[END] >= 0:
-        step = plan.wedge[MIDDLE_KEY], plan.wedge[MIDDLE], 1, plan.wedge[END_KEY]
-        _advance(adjacency, domains, walk, 0, len(cursors), step)
+        step = plan.wedge[MIDDLE_KEY], plan.wedge[MIDDLE], signed(1), plan.wedge[END_KEY]
+        _advance(adjacency, domains, walk, signed(0), len(cursors), step)
 
 
 @inner

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gminer.compiled import inner, kernel
+from gminer.compiled import inner, kernel, signed
 from gminer.matching.kernels.adjacency import add, discard, has, next_member
 from gminer.matching.kernels.backtrack import EXHAUSTED, Space, Stack, backtrack, make_stack
 from gminer.matching.kernels.plan import Plan, make_plan, twin_order
@@ -36,7 +36,7 @@ def sweep(space: Space, links: np.ndarray, tally: Tally, rule: SweepRule) -> int
     image = np.zeros((1, k), np.int32)
     steps = done = 0
     while True:
-        role = -1
+        role = signed(-1)
         for other in range(k):
             left = tally.orbit[other] == other and not done >> other & 1
             if left and (role < 0 or tally.sizes[other] < tally.sizes[role]):
@@ -72,7 +72,7 @@ def _sweep_role(
             for depth in range(len(cursor)):
                 cursor[depth] = 0 if depth else vertex
             patience = min(rule.patience, rule.steps - steps)
-            outcome, found, taken = backtrack(space, plan, stack, cursor, image, 1, patience)
+            outcome, found, taken = backtrack(space, plan, stack, cursor, image, signed(1), patience)
             steps += taken
             if found:
                 _credit(tally, image)
