@@ -4,6 +4,9 @@ Kernels count their own looks at memory. The formulas here add what a look can't
 numpy's passes over arrays, and solvers that count nothing.
 """
 
+import math
+
+ARCS_IN_THE_CACHE = 1 << 19
 CALL = 1000  # Python's share of a kernel call with a dozen arrays, or of a few numpy calls
 
 TASK = 20_000  # a task is made, sent to a thread and taken back, and gets a matcher
@@ -34,27 +37,37 @@ def lists(looks: int, count: int, entries: int) -> int:
     return 40 * CALL + 4 * looks + count * CALL + entries // 2
 
 
+def look(arcs: int) -> float:
+    """A search's look at one neighbour. It waits longer the less of the graph the cache holds."""
+    return 1 + math.log2(max(arcs / ARCS_IN_THE_CACHE, 1)) / 2.5
+
+
 def queue(roots: int) -> int:
     """A plan is made from the pattern's symmetries, and each root gets a cursor."""
-    return 4 * CALL + roots // 2
+    return 3 * CALL + roots
 
 
-def cyclic_pass(looks: int, images: int, k: int) -> int:
+def cyclic_pass(looks: int, arcs: int, images: int, k: int) -> int:
     """An image of k vertices is written out, besides being found."""
-    return 2 * CALL + looks + images * k // 8
+    return 2 * CALL + int(looks * look(arcs)) + images * k // 6
 
 
-def sweep(looks: int) -> int:
-    return 4 * CALL + looks
+def sweep(looks: int, arcs: int) -> int:
+    return 3 * CALL + int(looks * look(arcs))
 
 
 def reorder(vertices: int, arcs: int, k: int) -> int:
     """The vertices are sorted and tested for each role, and the arcs are read and grouped."""
-    return 10 * CALL + (4 + k) * vertices + 2 * arcs
+    return 10 * CALL + (3 + k // 2) * vertices + arcs
 
 
 def look_ahead(looks: int) -> int:
-    return CALL + looks // 2
+    return 2 * CALL + looks // 2
+
+
+def pricing_round(resources: int, entries: int) -> int:
+    """Numpy makes a dozen passes over the prices, and copies the columns to add some."""
+    return 15 * CALL + resources + entries // 4
 
 
 def subgraphs(entries: int) -> int:
@@ -70,7 +83,7 @@ def array_pass(entries: int) -> int:
 # The LP
 
 
-LOOKS_OF_A_STEP = 8  # in the first-order pass, which reads entries in order and prices in the cache
+LOOKS_OF_A_STEP = 10  # of the first-order pass, which reads entries in order, and cached prices
 
 
 def ascent(looks: int) -> int:
@@ -82,18 +95,19 @@ def even_turn(rounds: int, near_entries: int, entries: int) -> int:
     return 40 * CALL + (rounds + 4) * near_entries + 4 * entries
 
 
-def cbc_model(columns: int) -> int:
-    """python-mip builds a model column by column, and even an empty one takes a millisecond."""
-    return 200_000 + 1000 * columns
+def cbc_model(columns: int, rows: int) -> int:
+    """python-mip adds each column and row by itself, and even an empty model takes half a ms."""
+    return 100 * CALL + 700 * (columns + rows)
 
 
-def cbc_iterations(count: int, entries: int) -> int:
-    return count * (entries // 4 + 10_000)
+def cbc_solve(iterations: int, columns: int, rows: int, entries: int) -> int:
+    """Each weight and price is read back by Python, and an iteration reads some of the matrix."""
+    return 150 * (columns + rows) + iterations * (entries // 8 + rows // 3)
 
 
 def cbc_forecast(columns: int, tight_rows: int) -> int:
-    """The simplex method takes about an iteration for each row of its basis, and each reads it."""
-    return cbc_model(columns) + 20 * tight_rows**2
+    """At worst there is an iteration for each row of the basis, and each reads all of that."""
+    return cbc_model(columns, tight_rows) + 20 * tight_rows**2
 
 
 # Other notions of overlap

@@ -53,6 +53,7 @@ class Simplex:
         self.var_type, self.cold = var_type, cold
         self.rows: dict[int, mip.Constr] = {}
         self.variables: list[mip.Var] = []
+        self.paid_for = 0, 0  # columns and rows
         if not cold:
             self.model.add_var(ub=0)
             self._solve_first()
@@ -83,12 +84,16 @@ class Simplex:
 
     def solve(self, n_resources: int, meter: Meter) -> tuple[np.ndarray, np.ndarray]:
         """Return a weight for each column added, and a price for each resource."""
-        meter.charge(costs.cbc_model(len(self.variables)))
+        columns, rows, entries = len(self.variables), len(self.rows), self.model.num_nz
+        meter.charge(costs.cbc_model(columns - self.paid_for[0], rows - self.paid_for[1]))
+        self.paid_for = columns, rows
         if self.cold:
             self._solve_first()
         self.model.max_iter = ITERATIONS_OF_A_CALL  # never seconds, so that runs repeat
         while self.model.optimize(relax=True) == mip.OptimizationStatus.TRUNCATED:
-            meter.charge(costs.cbc_iterations(ITERATIONS_OF_A_CALL, self.model.num_nz))
+            meter.charge(costs.cbc_solve(ITERATIONS_OF_A_CALL, columns, rows, entries))
+        # python-mip doesn't tell how many iterations the last call took.
+        meter.spend(costs.cbc_solve(min(rows, ITERATIONS_OF_A_CALL) // 2, columns, rows, entries))
         prices = np.zeros(n_resources)
         prices[list(self.rows)] = [abs(row.pi or 0.0) for row in self.rows.values()]
         return self.weights(), prices

@@ -57,7 +57,7 @@ class Roles:
     def sweep(self, rule: SweepRule) -> None:
         matcher = self.matcher
         looks = sweep(matcher.space(matcher.domains), matcher.links, self.tally, rule)
-        matcher.meter.charge(costs.sweep(looks))
+        matcher.meter.charge(costs.sweep(looks, len(matcher.adjacency.neighbours)))
 
     def _sweep_shuffled(self, rule: SweepRule) -> int:
         matcher, both = self.matcher, (self.matcher.domains, self.tally.seen)
@@ -79,7 +79,7 @@ class Roles:
         for sets, old, new in zip(both, flags, (domains, seen), strict=True):
             old[:, order] = as_flags(new)[:, : len(order)]
             sets[:] = as_sets(old[:, : matcher.index.n_vertices])
-        return costs.sweep(looks)
+        return costs.sweep(looks, len(adjacency.neighbours))
 
 
 def narrow(matcher: Matcher) -> None:

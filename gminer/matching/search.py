@@ -64,7 +64,7 @@ class Search:
 
     def __init__(self, queues: list[Queue], meter: Meter, orbit: int = 0) -> None:
         self.queues, self.meter, self.orbit = queues, meter, orbit
-        self.k = len(queues[0].plan.role)
+        self.k, self.arcs = len(queues[0].plan.role), len(queues[0].space.adjacency.neighbours)
         self.found = 0
         meter.spend(sum(costs.queue(len(queue.roots.cursors)) for queue in queues))
 
@@ -74,16 +74,16 @@ class Search:
 
     def count(self, most: int, steps: int = UNLIMITED, images: np.ndarray | None = None) -> int:
         """Find up to `most` more images in about `steps`, and write those that fit."""
-        meter, found = self.meter, 0
+        meter, found, look = self.meter, 0, costs.look(self.arcs)
         meter.check()
         images = np.empty((0, self.k), np.int32) if images is None else images
         end = min(meter.steps + steps, meter.limit)
         while self.queues and found < most and meter.steps <= end and not meter.stop.is_set():
             queue = min(self.queues, key=lambda queue: queue.patience)
             share = min(most // len(self.queues) + 1, most - found)
-            its_steps = min(steps // len(self.queues) + 1, end - meter.steps)
-            more, looks = queue.run(images[found:], self.orbit, share, its_steps)
-            meter.spend(costs.cyclic_pass(looks, more, self.k))
+            its_steps = min(steps // len(self.queues), end - meter.steps)
+            more, looks = queue.run(images[found:], self.orbit, share, int(its_steps / look))
+            meter.spend(costs.cyclic_pass(looks, self.arcs, more, self.k))
             found += more
             self.queues.remove(queue)
             if queue.roots.queue[ROUND_END]:

@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from gminer import costs
 from gminer.lp.columns import Columns
 from gminer.lp.kernels.ascent import IDLE_COST, column_costs
 from gminer.lp.packing import Solution, solutions
@@ -80,6 +81,7 @@ class Master:
         prices = (1 - EVENING) * prices + EVENING * even_price * is_priced
         batches = [self.held, *batches]
         self.held = Batch.joined(batches, max(batch.columns.n_resources for batch in batches))
+        self.meter.spend(costs.pricing_round(len(prices), len(self.held.columns.entries)))
         self.solution = self.solution._replace(
             weights=padded(weights, len(self.held.rows)),
             prices=padded(prices, self.held.columns.n_resources),

@@ -18,7 +18,7 @@ from gminer.matching.kernels.timing import Timing, is_in_time, next_in_reach, sh
 
 EXHAUSTED, SATISFIED, PAUSED = 0, 1, 2
 FITS, MISFITS, NONE_FITS = 0, 1, 2  # of a proposed vertex; the last, of all that follow it too
-STEPS_TO_ENTER, STEPS_TO_BISECT = 3, 2  # counted in looks at one neighbour
+STEPS_TO_ENTER, STEPS_TO_BISECT = 3, 3  # counted in looks at one neighbour
 EVERYONE = -1
 
 

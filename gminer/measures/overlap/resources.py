@@ -214,8 +214,12 @@ class EdgePairs(Keyed):
         return self.pairs_within(rows[:, first:], self.graph.n_edges)
 
     def ceiling(self) -> float:
-        usable, own = int(np.count_nonzero(self.fits.any(axis=0))), self.pattern.n_edges
-        return math.comb(usable, 2) / math.comb(own, 2) if own > 2 else math.inf
+        """An image has as many pairs of edges that meet as the pattern has, and shares none."""
+        if self.pattern.n_edges <= 2:
+            return math.inf
+        degrees = np.bincount(self.edges.ends[:, self.fits.any(axis=0)].ravel()).astype(float)
+        own = sum(math.comb(degree, 2) for degree in self.pattern.degrees())
+        return float(degrees @ (degrees - 1)) / 2 / own
 
 
 def pair_keys(one: np.ndarray, other: np.ndarray, base: int) -> np.ndarray:
