@@ -44,7 +44,7 @@ class EventSets:
             looks = count_on_maps(
                 timeline, self.wanted, vertices, window, counts, ceilings, meter.stop.flag
             )
-            meter.charge(costs.sweep(looks))
+            meter.charge(costs.sweep(looks, self.index.graph.n_edges))
             return counts, float(ceilings.sum())
 
         return from_remainders(remainders)

@@ -78,7 +78,8 @@ class Gathering:
         self.listed.append(search.take(tau + 1 - search.found, self.listing_steps))
         self.listing_steps *= GROWTH
         if search.is_done and search.found <= tau:
-            self._offer_all(joined(self.listed, search.k))
+            # Low degrees first, which is the better order for a greedy packing.
+            self._offer_all(np.ascontiguousarray(joined(self.listed, search.k)[::-1]))
             return
         if 0 < threshold <= search.found:
             self.pricer.offer_some(joined(self.listed, search.k), threshold)

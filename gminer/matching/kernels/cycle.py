@@ -12,7 +12,7 @@ from gminer.compiled import inner, kernel, signed, unsigned
 from gminer.matching.kernels.adjacency import add, arcs_of, discard, has, next_member
 from gminer.matching.kernels.backtrack import PAUSED, SATISFIED, Space, Stack, backtrack, make_stack
 from gminer.matching.kernels.plan import END, END_KEY, MIDDLE, MIDDLE_KEY, Plan
-from gminer.matching.kernels.scout import ARCS_IN_THE_CACHE, LISTS_AHEAD, ROOTS_AHEAD, scout
+from gminer.matching.kernels.scout import ARCS_WORTH_SCOUTING, LISTS_AHEAD, ROOTS_AHEAD, scout
 
 LIST = 0  # leave everything as it is
 EXHAUST = 1  # the same, but a root gives all that it finds in its turn
@@ -66,7 +66,7 @@ def cycle(
     `wedge_ends` is empty, or the domain of the end of the plan's wedge, as one row. That row of
     the space is then empty, and holds during a turn just the ends that the root has a wedge to.
     """
-    is_large = rule.action == EXHAUST and len(space.adjacency.neighbours) > ARCS_IN_THE_CACHE
+    is_large = rule.action == EXHAUST and len(space.adjacency.neighbours) > ARCS_WORTH_SCOUTING
     walk = np.empty((LISTS_AHEAD if is_large else 0, 2), np.int32)
     return _cycle(space, plan, make_stack(plan), walk, roots, rule, wedge_ends, images)
 

@@ -10,7 +10,7 @@ from gminer.compiled import inner, prefetch, signed, unsigned
 from gminer.matching.kernels.adjacency import Adjacency, arcs_of, has
 from gminer.matching.kernels.plan import END, END_KEY, MIDDLE, MIDDLE_KEY, Plan
 
-ARCS_IN_THE_CACHE = 1 << 19
+ARCS_WORTH_SCOUTING = 1 << 19
 ROOTS_AHEAD, LISTS_AHEAD = 64, 4096
 VERTEX, CEILING = 0, 1
 

@@ -72,7 +72,9 @@ def _sweep_role(
             for depth in range(len(cursor)):
                 cursor[depth] = 0 if depth else vertex
             patience = min(rule.patience, rule.steps - steps)
-            outcome, found, taken = backtrack(space, plan, stack, cursor, image, signed(1), patience)
+            outcome, found, taken = backtrack(
+                space, plan, stack, cursor, image, signed(1), patience
+            )
             steps += taken
             if found:
                 _credit(tally, image)
