@@ -287,7 +287,8 @@ class Uncounted:
 class Summary:
     threshold: float
     stopped: Reason | None = Reason.UNFINISHED
-    complete_to: int = 0  # the levels that have been finished
+    timed: bool = False
+    complete_to: int = 0  # the size that has been finished: in vertices or, if `timed`, in events
     searched_to: int = 0  # the same for any of the searches, whose rows a selection may hold back
     rows: int = 0
     undecided: int = 0  # candidates whose bounds stayed on both sides of the threshold
@@ -343,11 +344,16 @@ class Summary:
         self.tally.frequent += verdict.report and not verdict.undecided
         self.undecided += verdict.undecided
         if verdict.undecided and self.wave:
-            self.last_decided = min(self.last_decided, self.wave.n_vertices - 1)
+            self.last_decided = min(self.last_decided, self.size_of(*self.wave.size) - 1)
 
     def reach(self, level: int) -> None:
         self.complete_to = min(level, self.last_decided)
 
-    def steps_of_a_tree(self, level: int) -> float:
-        trees = self.sizes.get((level, level - 1), Tally())
-        return trees.steps / max(trees.candidates, 1)
+    def size_of(self, n_vertices: int, n_edges: int) -> int:
+        return n_edges if self.timed else n_vertices
+
+    def steps_of_a_parent(self, wave: "Wave") -> float:
+        """What a candidate cost in the waves that this one grows from."""
+        sizes = [(wave.n_vertices - fewer, wave.n_edges - 1) for fewer in (0, 1)]
+        parents = Tally.sum([self.sizes.get(size, Tally()) for size in sizes])
+        return parents.steps / max(parents.candidates, 1)

@@ -56,6 +56,7 @@ class Mining(Generic[Options]):
             check_folder(Path(options.out))
         source = options.graph if graph is None else graph
         self.graph = load_graph(source, narrow(options, GraphOptions), labels)
+        self.options = options = options.fitted(self.graph.timed)
         run = (
             Run(self.graph, options)
             if isinstance(options, MineOptions)
@@ -113,7 +114,8 @@ class Mining(Generic[Options]):
 
     def warn_if_incomplete(self, stacklevel: int = 3) -> None:
         if stopped := self.summary.stopped:
-            cure = " max_vertices lifts built-in limits." if stopped in BUILT_IN else ""
+            limit = "max_edges" if self.graph.timed else "max_vertices"
+            cure = f" {limit} lifts built-in limits." if stopped in BUILT_IN else ""
             text = f"The run is not complete ({stopped}).{cure}"
             warnings.warn(text, IncompleteWarning, stacklevel=stacklevel)
 

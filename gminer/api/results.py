@@ -68,7 +68,8 @@ class Result:
 
     @cached_property
     def _table(self) -> pa.Table:
-        return to_table(self._given) if isinstance(self._given, list) else self._given
+        given = self._given
+        return to_table(given, self._facts.timed) if isinstance(given, list) else given
 
     def _rows_of(self, table: pa.Table) -> list[Row]:
         directed, tested = self._facts.directed, bool(tested_columns(self._table))
@@ -109,8 +110,10 @@ class Result:
     @property
     def heading(self) -> str:
         if self._facts.is_census:
-            size = self._facts.options["size"]
-            return f"{counted(len(self), 'class', 'classes')} of {size} vertices."
+            from gminer.report.terminal import census_size
+
+            size = census_size(self._facts.options)
+            return f"{counted(len(self), 'class', 'classes')} of {size}."
         if self._facts.options.get("measure") == "graphs":
             return (
                 f"{counted(len(self), 'pattern')} in at least {graphs_needed(self._facts)} graphs."
@@ -263,11 +266,14 @@ def read_result(folder: PathLike) -> Result:
     return result
 
 
-def draw(pattern: Any, out: PathLike | None = None, *, directed: bool | None = None) -> str:
+def draw(
+    pattern: Any, out: PathLike | None = None, *, directed: bool | None = None, timed: bool = False
+) -> str:
     """Return a pattern's drawing as SVG, and write it to `out` if that is given.
 
     `pattern` is anything that `support` takes. `directed` matters only where it has no arrows of
-    its own, as in a list of edges.
+    its own, as in a list of edges. `timed` numbers the edges as events, as those of a row in time
+    always are.
     """
     from gminer.report.drawing.svg import to_svg
 
@@ -281,7 +287,7 @@ def draw(pattern: Any, out: PathLike | None = None, *, directed: bool | None = N
         if directed is None:
             stated = build(GraphOptions, {"directed": draft.options.get("directed")}).directed
             directed = bool(stated if draft.arrows is None else draft.arrows)
-        svg = to_svg(draft.finish(directed))
+        svg = to_svg(draft.finish(directed, timed or draft.timed or "time" in draft.options))
     if out is not None:
         with replacing(Path(expanded(out))) as draft_file:
             draft_file.write_bytes(svg.encode())

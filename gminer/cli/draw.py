@@ -13,7 +13,8 @@ from gminer.text import printable
     default=None,
     help="Whether a plain list of edges is drawn as arrows.",
 )
-def draw(pattern: str, out: str, directed: bool | None) -> None:
+@click.option("--timed", is_flag=True, help="Number the edges, as events in the order written.")
+def draw(pattern: str, out: str, directed: bool | None, timed: bool) -> None:
     """Draw a pattern as SVG.
 
     PATTERN is a pattern file, the notation that `mine` prints, or - for standard input.
@@ -25,5 +26,5 @@ def draw(pattern: str, out: str, directed: bool | None) -> None:
     """
     from gminer.api.results import draw
 
-    draw(pattern, out, directed=directed)
+    draw(pattern, out, directed=directed, timed=timed)
     click.echo(printable(f"Wrote {out}."), err=True)

@@ -34,6 +34,7 @@ def motifs(graph: str | None, config: str | None, **options: Any) -> None:
     Examples:
       gminer motifs arcs.txt --directed --size 3 --significance 1000
       gminer motifs edges.csv --labels nodes.csv --size 4 --significance 100 --out results
+      gminer motifs payments.csv --directed --time date --within 1d --edges 3 --size 3
     """
     from gminer.api.mine import Mining
     from gminer.report.loading import load_summary

@@ -3,7 +3,7 @@
 import math
 import time
 from fractions import Fraction
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from gminer.config.durations import seconds_of
 from gminer.config.measure import MOST, PRECISION_HELP, MeasureOptions, Precision
@@ -71,6 +71,10 @@ class RunOptions(SearchOptions, frozen=True, kw_only=True):
     scheduler: Annotated[
         str | None, about("Run on the Dask cluster that has this scheduler.", "tcp://HOST:PORT")
     ] = None
+
+    def fitted(self, timed: bool) -> Self:
+        """Return the options with the defaults that depend on whether the graph has events."""
+        return self
 
     def __post_init__(self) -> None:
         SearchOptions.__post_init__(self)
@@ -170,10 +174,13 @@ class MineOptions(RunOptions, frozen=True, kw_only=True):
     def fewest_vertices(self) -> int:
         return self.min_vertices or (2 if self.top else 1)
 
-    @property
-    def has_limit(self) -> bool:
-        """Whether the user's own limits take the place of the built-in ones."""
-        return (self.max_vertices, self.max_edges, self.time_limit) != (None, None, None)
+    def has_limit(self, timed: bool) -> bool:
+        """Whether the user's own limits take the place of the built-in ones.
+
+        Two vertices may have any number of events, so with time only a tree's vertices are a limit.
+        """
+        by_vertices = self.max_vertices if not timed or self.shape in ("tree", "path") else None
+        return (by_vertices, self.max_edges, self.time_limit) != (None, None, None)
 
 
 class SupportOptions(SearchOptions, frozen=True, kw_only=True):

@@ -60,6 +60,7 @@ class MineKeywords(GraphKeywords, total=False):
     top: int | None
 
 class MotifKeywords(GraphKeywords, total=False):
+    edges: int | None
     induced: bool | None
     jobs: int | None
     json: bool | None

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from functools import cache, lru_cache
-from itertools import product
+from itertools import pairwise, product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from gminer.counting.threads import on_threads
 from gminer.errors import InputError
 from gminer.graph.model import Graph
 from gminer.matching.event_sets import from_remainders
-from gminer.matching.kernels.chains import make_window
+from gminer.matching.kernels.chains import Window, count_on_spans, make_window
 from gminer.matching.kernels.timing import Timeline
 from gminer.matching.timeline import timeline_of
 from gminer.patterns.canonical import canonical
@@ -21,33 +22,39 @@ from gminer.work import Meter, Stop
 
 FIRST_BITS, MOST_BITS = 12, 24  # of a table of codes
 MOST_CLASSES = 2_000_000
+MOST_PUT_OFF = 1 << 21
 
 Labels = tuple[Label, ...]
 
 
-def event_census(
-    graph: Graph, n_events: int, size: int, stop: Stop, jobs: int = 1
-) -> dict[Pattern, int]:
-    """Return the images of each pattern of up to `size` vertices, by canonical form."""
-    timeline, meter, size = timeline_of(graph), Meter(stop), min(size, n_events + 1)
-    labels = graph.vertex_labels or (None,), graph.edge_labels or (None,)
-    totals: Counter[Pattern] = Counter()
-    members = cache(graph.sets.members)
-    for codes, counts in on_threads(
-        lambda job: _share(graph, timeline, (size, n_events), meter, (job, jobs)), jobs
-    ):
-        for code in counts.nonzero()[0].tolist():
-            meter.charge(0)
-            items = spelled(codes, code)
-            choices = product(*map(members, items[n_events:]))  # of a label for each vertex
-            for form in dict.fromkeys(
-                _form((*items[:n_events], *chosen), n_events, *labels, graph.directed)
-                for chosen in choices
-            ):
-                totals[form] += int(counts[code])
-            if len(totals) > MOST_CLASSES:
-                raise _too_many(n_events)
-    return totals
+class EventCensus(NamedTuple):
+    """Like `Census`, for the patterns of so many events on up to `size` vertices."""
+
+    n_events: int
+    size: int
+
+    def of(self, graph: Graph, stop: Stop, jobs: int = 1) -> dict[Pattern, int]:
+        return {form: images for form, (images, _) in self.with_fits(graph, stop, jobs).items()}
+
+    def with_fits(self, graph: Graph, stop: Stop, jobs: int = 1) -> dict[Pattern, tuple[int, int]]:
+        """Return each canonical form's images, and the ways in which its labels fit those."""
+        timeline, meter, m = timeline_of(graph), Meter(stop), self.n_events
+        labels = graph.vertex_labels or (None,), graph.edge_labels or (None,)
+        members, size = cache(graph.sets.members), (min(self.size, m + 1), m)
+        totals: dict[Pattern, tuple[int, int]] = {}
+        shares = on_threads(lambda job: _share(graph, timeline, size, meter, (job, jobs)), jobs)
+        for codes, counts in shares:
+            for code in counts.nonzero()[0].tolist():
+                meter.charge(0)
+                items, count = spelled(codes, code), int(counts[code])
+                choices = product(*map(members, items[m:]))  # of a label for each vertex
+                forms = (_form((*items[:m], *one), m, *labels, graph.directed) for one in choices)
+                for form, ways in Counter(forms).items():
+                    images, fits = totals.get(form, (0, 0))
+                    totals[form] = images + count, fits + ways * count
+                if len(totals) > MOST_CLASSES:
+                    raise _too_many(m)
+        return totals
 
 
 def _share(
@@ -67,10 +74,14 @@ def _share(
 
     def remainders(modulus: int) -> tuple[np.ndarray, float]:
         counts, window = np.zeros(len(codes.steps), np.int64), make_window(m, modulus)
-        tally = Tally(codes, counts, np.zeros(1), labels, meter.stop.flag)
+        put_off = np.empty((MOST_PUT_OFF, 2), np.int64), np.zeros(1, np.int64)
+        tally = Tally(codes, counts, np.zeros(1), labels, meter.stop.flag, *put_off)
         tally_events(timeline, graph.sources, walk, window, tally, share)
         meter.charge(0)
-        return counts, tally.ceiling[0] * (codes.room[0] >= 0)
+        if codes.room[0] < 0:
+            return counts, 0
+        _count_those_put_off(timeline, window, tally, meter)
+        return counts, tally.ceiling[0]
 
     for bits in range(FIRST_BITS, MOST_BITS + 1, 3):
         codes = make_codes(bits)
@@ -78,6 +89,25 @@ def _share(
         if codes.room[0] >= 0:
             return codes, counts
     raise _too_many(m)
+
+
+def _count_those_put_off(timeline: Timeline, window: Window, tally: Tally, meter: Meter) -> None:
+    """The roots' events of words that are otherwise the same stand in for one edge."""
+    rows = tally.put_off[: tally.n_put_off[0]]
+    if not len(rows):
+        return
+    words, times = rows[np.lexsort(rows.T[::-1])].T
+    words, starts = np.unique(words, return_index=True)
+    ends = (len(timeline.times) + np.append(starts, len(times))).tolist()
+    longer = timeline._replace(times=np.append(timeline.times, times))
+    for code, own in zip(words.tolist(), pairwise(ends), strict=True):
+        meter.charge(0)
+        for span in window.spans[::-1]:
+            code, edge = tally.codes.steps[code].tolist()
+            span[:] = own if edge < 0 else timeline.first_event[edge : edge + 2]
+        count, ceiling, _ = count_on_spans(longer, window)
+        tally.counts[code] = (tally.counts[code] + count) % window.modulus
+        tally.ceiling[0] += ceiling
 
 
 def _too_many(m: int) -> InputError:

@@ -27,5 +27,8 @@ def with_event_sets(matcher: Matcher, bounds: Bounds) -> Bounds:
     """A measure counts maps of vertices. Count their images instead, if 64 bits hold that."""
     if not bounds.images or not matcher.pattern.timed:
         return bounds
-    images, _ = EventSets(matcher.index, matcher.pattern).totals(matcher)
-    return bounds._replace(images=images if images < FIRST_MODULUS else None)
+    sets = EventSets(matcher.index, matcher.pattern)
+    images, embeddings = sets.totals(matcher)
+    if (fits := embeddings // sets.automorphisms) >= FIRST_MODULUS:
+        return bounds._replace(images=None)
+    return bounds._replace(images=fits, repeats=fits - images)

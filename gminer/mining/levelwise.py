@@ -21,6 +21,7 @@ from gminer.mining.tasks import Cost
 from gminer.mining.verdicts import Found, Judge, Rare
 from gminer.patterns.candidates import CandidateGenerator, Wave
 from gminer.patterns.kernels.additions import Patterns
+from gminer.patterns.timed_candidates import TimedGenerator
 from gminer.results import Halt, Reason, Summary
 from gminer.runtime.executor import Executor
 
@@ -38,7 +39,7 @@ class LevelWise:
         self.executor, self.limits, self.goal, self.summary = executor, limits, goal, summary
         self.graph, self.options = executor.context.index.graph, limits.options
         self.budget = budget = Budget(limits.budget, summary)
-        self.generator = CandidateGenerator(
+        self.generator = (TimedGenerator if self.graph.timed else CandidateGenerator)(
             self.graph, limits.admits, executor.spread, lambda steps: budget.spend(Cost(steps))
         )
         self.heritage = Heritage(executor, budget.spend)
@@ -69,7 +70,7 @@ class LevelWise:
             precision = self.goal.precision
             enough = self.goal.needed if precision == "decide" else math.inf
             listings = list_images(batch, self.heritage, enough)
-            yield batch, iter(()) if precision == "capped" else listings
+            yield batch, iter(()) if precision == "capped" or self.graph.timed else listings
 
     def measured(self, level: Iterator[Matched]) -> Iterator[Measured]:
         """A glance at a list settles most. The others get the cyclic matcher, or the LP."""
@@ -99,6 +100,14 @@ class LevelWise:
             if self.heritage.has_children:
                 self.generator.keep(batch, kept)
 
+    def finish(self, level: int) -> None:
+        """Note that nothing is missing up to a level."""
+        most = self.limits.max_edges if self.graph.timed else self.limits.max_vertices
+        self.summary.reach(min(self._size_of(level), most))
+
+    def _size_of(self, level: int) -> int:
+        return self.summary.size_of(level, max(level - 1, 0))
+
     def tighten(self, loose: list[Found], precision: str) -> Iterator[Found]:
         """Measure patterns again, for a selection that depends on their values."""
         goal = Goal(0, precision)
@@ -115,23 +124,23 @@ class LevelWise:
         self.nearest.offer_best(batch, rare.places[wanted], rare.upper[wanted], self.graph)
 
     def _waves(self, level: int) -> Iterator[Wave]:
-        for n_edges in self.generator.edge_counts(level):
-            if self.limits.admits_size(level, n_edges):
-                wave = self.generator.wave(level, n_edges)
-                reason = self._lack_of_room(wave) if n_edges < level else None
+        for size in self.generator.sizes(level):
+            if self.limits.admits_size(*size):
+                wave = self.generator.wave(size)
+                reason = self._lack_of_room(wave, level) if wave.n_edges < level else None
                 if reason and next(iter(wave), None):
                     raise Halt(reason)
                 self.summary.begin(wave)
                 self.heritage.begin(wave, self.goal, self.limits.has_children(wave.size))
                 yield wave
-        self.summary.searched_to = max(self.summary.searched_to, level)
+        self.summary.searched_to = max(self.summary.searched_to, self._size_of(level))
 
-    def _lack_of_room(self, trees: Wave) -> Reason | None:
-        """Which built-in limit the first wave of a level would overrun."""
-        if trees.n_vertices > self.limits.last_level:
+    def _lack_of_room(self, wave: Wave, level: int) -> Reason | None:
+        """Which built-in limit a wave would overrun: a level's trees or, with time, any of it."""
+        if level > self.limits.last_level:
             return self.limits.last_level_reason
-        if trees.n_vertices > max(LEVELS_ALWAYS_BEGUN, self.limits.min_vertices):
-            forecast = trees.expected * self.summary.steps_of_a_tree(trees.n_vertices - 1)
+        if level > max(LEVELS_ALWAYS_BEGUN, self.limits.min_vertices):
+            forecast = wave.expected * self.summary.steps_of_a_parent(wave)
             if forecast > self.budget.left:
                 return Reason.BUDGET
         return None

@@ -7,7 +7,7 @@ from gminer.errors import InputError
 from gminer.graph.model import Graph
 from gminer.mining.label_filter import LabelFilter, repeats_more_than
 from gminer.patterns.kernels.additions import Patterns
-from gminer.patterns.pattern import MAX_VERTICES
+from gminer.patterns.pattern import MAX_EVENTS, MAX_VERTICES
 from gminer.results import Reason
 from gminer.work import STEPS_PER_SECOND, UNLIMITED
 
@@ -26,10 +26,13 @@ class Limits:
         most = options.max_vertices
         self.max_vertices = most if isinstance(most, int) else UNLIMITED
         self.max_edges = UNLIMITED if options.max_edges is None else options.max_edges
-        self.budget = UNLIMITED if options.has_limit else BUILT_IN_BUDGET
-        self.last_level, self.last_level_reason = MAX_VERTICES, Reason.PATTERN_SIZE
-        if threshold <= 1 and not options.has_limit and not options.top:
-            self.last_level = max(VERTICES_IF_ALL_IS_FREQUENT, self.min_vertices)
+        has_limit = options.has_limit(graph.timed)
+        self.budget = UNLIMITED if has_limit else BUILT_IN_BUDGET
+        self.last_level = MAX_EVENTS + 1 if graph.timed else MAX_VERTICES
+        self.last_level_reason = Reason.PATTERN_SIZE
+        if threshold <= 1 and not has_limit and not options.top:
+            # With time, a level has one event fewer than its number.
+            self.last_level = max(VERTICES_IF_ALL_IS_FREQUENT, self.min_vertices) + graph.timed
             self.last_level_reason = Reason.LOW_THRESHOLD
 
     def admits_size(self, n_vertices: int, n_edges: int) -> bool:

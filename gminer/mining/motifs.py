@@ -11,8 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gminer.config.motifs import MotifOptions
-from gminer.counting.census import census_of_size
+from gminer.counting.census import Census, census_of_size
+from gminer.counting.event_census import EventCensus
 from gminer.errors import OutOfTime, plain_interrupts
+from gminer.graph.model import Graph
 from gminer.matching.index import Index
 from gminer.measures.bounds import EXACT
 from gminer.mining.comparison import Comparison
@@ -58,18 +60,24 @@ def motif_rows(executor: Executor, summary: Summary) -> Iterator[Row]:
 def take_census(context: Context, size: int) -> list[tuple[Pattern, str, str]]:
     """Images and fits go as text, since the journal's integers end at 64 bits."""
     graph, jobs = context.index.graph, threads_of(context.options)
-    found = census_of_size(size, graph).with_fits(graph, context.stop, jobs)
+    found = _census(_options(context), graph).with_fits(graph, context.stop, jobs)
     return [(form, str(images), str(fits)) for form, (images, fits) in found.items()]
 
 
 def survey(context: Context, number: int) -> Survey:
     options = _options(context)
     graph = rewiring(context.index, options.null, options.seed, number)
-    found, bounds = census_of_size(options.size, graph).of(graph, context.stop), []
+    found, bounds = _census(options, graph).of(graph, context.stop), []
     if options.measure:
         context = replace(context, index=Index(graph))
         bounds = [value_of(context, form).bounds[:2] for form in found]
     return Survey(list(found), [*map(float, found.values())], bounds)
+
+
+def _census(options: MotifOptions, graph: Graph) -> Census | EventCensus:
+    if options.edges:
+        return EventCensus(options.edges, options.size)
+    return census_of_size(options.size, graph)
 
 
 def _measure(table: Table, executor: Executor, progress: Progress) -> None:

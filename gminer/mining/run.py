@@ -6,8 +6,9 @@ from contextlib import closing
 from dataclasses import replace
 
 from gminer.config.search import MineOptions, RunOptions
-from gminer.errors import InputError, OutOfTime, plain_interrupts
+from gminer.errors import OutOfTime, plain_interrupts
 from gminer.graph.model import Graph
+from gminer.graph.window import require_window
 from gminer.measures.bounds import Goal
 from gminer.measures.registry import check, population
 from gminer.mining.limits import Limits
@@ -21,12 +22,11 @@ class Account:
     """`summary` says how far a run has come. Nothing else sets its `stopped`."""
 
     def __init__(self, graph: Graph, options: RunOptions, threshold: float = 0) -> None:
-        if graph.timed:
-            raise InputError("Only `support` takes --time so far.")
+        require_window(graph)
         if options.measure:
             check(graph, options)
         check_model(graph, options.null)
-        self.graph, self.summary = graph, Summary(threshold)
+        self.graph, self.summary = graph, Summary(threshold, timed=graph.timed)
         self._ending: Reason | None = None  # of a search, which later stages outlive
 
     def accounted(self, rows: Iterator[Row], executor: Executor) -> Generator[Row, None, None]:

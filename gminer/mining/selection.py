@@ -17,7 +17,7 @@ Pair = tuple[int, int]  # the serial numbers of a parent and its child
 def every(levels: Levels, search: LevelWise) -> Iterator[Found]:
     for size, level in enumerate(levels, 1):
         yield from level
-        search.summary.reach(min(size, search.limits.max_vertices))
+        search.finish(size)
 
 
 def unbeaten(levels: Levels, search: LevelWise, by_value: bool) -> Iterator[Found]:
@@ -39,9 +39,9 @@ def unbeaten(levels: Levels, search: LevelWise, by_value: bool) -> Iterator[Foun
             if serial not in beaten:
                 yield found
         beaten &= waiting.keys()
-        search.summary.reach(size - 1)
+        search.finish(size - 1)
     yield from (found for serial, found in waiting.items() if serial not in beaten)
-    search.summary.reach(min(size, search.limits.max_vertices))
+    search.finish(size)
 
 
 def _equalled(search: LevelWise, found: dict[int, Found], pairs: list[Pair]) -> set[int]:

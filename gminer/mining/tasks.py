@@ -53,7 +53,7 @@ STEP_LIMIT = Limit(
 def match_and_measure(context: Context, task: Task) -> tuple[Verdict, Cost]:
     """If the work ran out, the cost exceeds `most_steps`."""
     began, meter = clock.now(), Meter(context.stop, task.most_steps)
-    has_repeats = context.index.graph.has_several_labels
+    has_repeats = context.index.graph.has_several_labels and not task.pattern.timed
     if task.images is None:
         matcher = _matcher(context, task, meter)
         verdict = judge(matcher, context.options, task.goal)

@@ -58,7 +58,7 @@ def top(
     except (Halt, OutOfTime, KeyboardInterrupt):
         yield from _best(max(pool, earlier, key=len), wanted)
         raise
-    summary.reach(max((size for size, _ in summary.sizes), default=0))
+    summary.reach(max((summary.size_of(*size) for size in summary.sizes), default=0))
     summary.threshold = _cut(pool, wanted) or floor
     yield from _best(pool, wanted)
     if not is_whole:

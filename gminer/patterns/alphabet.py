@@ -24,7 +24,7 @@ def alphabet_of(graph: Graph, ends: np.ndarray | None = None) -> Alphabet:
     arms = np.zeros((len(both := np.union1d(kinds, back)), 5), np.int32)
     arms[:, NEAR], arms[:, END], arms[:, LABEL], arms[:, BACK] = np.unravel_index(both, shape)
     start = np.searchsorted(arms[:, NEAR], np.arange(n_labels + 1))
-    return Alphabet(start, arms, _most_parallel(graph), graph.directed)
+    return Alphabet(start, arms, _most_parallel(graph), graph.directed, graph.timed)
 
 
 def only(alphabet: Alphabet, flags: np.ndarray) -> Alphabet:

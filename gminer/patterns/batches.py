@@ -23,7 +23,7 @@ class Candidate:
         of_edge: Sequence[Label] = self.graph.edge_labels or (None,)
         labels = [of_vertex[code] for code in self.batch.labels[self.at].tolist() if code != NEW]
         edges = [(a, b, of_edge[code]) for a, b, code in self.batch.edges[self.at].tolist()]
-        return Pattern(tuple(labels), tuple(edges), self.graph.directed)
+        return Pattern(tuple(labels), tuple(edges), self.graph.directed, (), self.graph.timed)
 
     @property
     def automorphisms(self) -> int:

@@ -55,20 +55,24 @@ class CandidateGenerator:
             size = batch.labels.shape[1], batch.edges.shape[1]
             self.kept.setdefault(size, []).append(batches.taken(batch, flags))
 
-    def edge_counts(self, n_vertices: int) -> Iterator[int]:
-        """Yield the edge count of each wave of a level, for as long as it has parents."""
-        if n_vertices == 1:
-            yield 0
-        n_edges = n_vertices - 1
+    def sizes(self, level: int) -> Iterator[Size]:
+        """Yield the size of each wave of a level, for as long as it has parents."""
+        if level == 1:
+            yield 1, 0
+        n_vertices, n_edges = level, level - 1
         while any(m >= n_edges - 1 for _, m in self.kept) and n_vertices > 1:
             if any((k, n_edges - 1) in self.kept for k in (n_vertices - 1, n_vertices)):
-                yield n_edges
+                yield n_vertices, n_edges
             n_edges += 1
 
-    def wave(self, n_vertices: int, n_edges: int) -> "Wave":
+    def wave(self, size: Size) -> "Wave":
+        return Wave(self, size, self.parents_of(size))
+
+    def parents_of(self, size: Size) -> Patterns | None:
+        n_vertices, n_edges = size
         smaller = map(batches.widened, self.kept.pop((n_vertices - 1, n_edges - 1), []))
         parents = [*smaller, *self.kept.get((n_vertices, n_edges - 1), [])]
-        return Wave(self, (n_vertices, n_edges), batches.joined(parents) if parents else None)
+        return batches.joined(parents) if parents else None
 
     def keep_only_within(self, level: int, wholes: list[int]) -> None:
         """Of a level's patterns, keep `wholes` and their subpatterns on the same vertices."""
@@ -179,8 +183,8 @@ class Wave:
 
     def _children(self, tries: np.ndarray) -> Patterns:
         """Return the distinct patterns that some additions give, but those that lack a parent."""
+        tries, labels, edges = self._added(tries)
         k, m, n = self.n_vertices, self.n_edges, len(tries)
-        labels, edges = _added(self.parents, tries)
         scratch = isomorphism.make_scratch(k, m, self.generator.alphabet.directed)
         colours = np.empty((n, k), np.uint64)
         isomorphism.colour(labels, edges, scratch, colours)
@@ -209,18 +213,18 @@ class Wave:
         additions.have_all_parents(children, flags := np.empty(len(distinct), bool))
         return batches.taken(children, flags)
 
-
-def _added(parents: Patterns, tries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return the labels and edges of each parent with its addition, which comes last."""
-    labels, grows = parents.labels[tries[:, PATTERN]], tries[:, FAR] == NEW
-    labels[grows, -1] = tries[grows, END]
-    edge = tries[:, [NEAR, FAR, LABEL]]
-    edge[grows, 1] = labels.shape[1] - 1
-    backwards = tries[:, BACK] == 1
-    edge[backwards, :2] = edge[backwards, 1::-1]
-    edges = np.empty((len(tries), parents.edges.shape[1] + 1, 3), np.int32)
-    edges[:, :-1], edges[:, -1] = parents.edges[tries[:, PATTERN]], edge
-    return labels, edges
+    def _added(self, tries: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return the tries, and each parent's labels and edges with its addition last."""
+        parents = self.parents
+        labels, grows = parents.labels[tries[:, PATTERN]], tries[:, FAR] == NEW
+        labels[grows, -1] = tries[grows, END]
+        edge = tries[:, [NEAR, FAR, LABEL]]
+        edge[grows, 1] = labels.shape[1] - 1
+        backwards = tries[:, BACK] == 1
+        edge[backwards, :2] = edge[backwards, 1::-1]
+        edges = np.empty((len(tries), parents.edges.shape[1] + 1, 3), np.int32)
+        edges[:, :-1], edges[:, -1] = parents.edges[tries[:, PATTERN]], edge
+        return tries, labels, edges
 
 
 def _as_texts(rows: np.ndarray) -> np.ndarray:

@@ -4,6 +4,7 @@ from collections.abc import Set
 from functools import cache, lru_cache
 
 from gminer.patterns.canonical import canonical
+from gminer.patterns.notation import in_reading_order
 from gminer.patterns.pattern import LETTERS, Pattern
 
 # Each word is an edge. The triads are in the order of the published significance profiles.
@@ -40,6 +41,8 @@ DIRECTED = TRIADS | {
     "3-output bi-fan": "ac ad ae bc bd be",
     "3-output feed-forward loop": "ab ac bc ad bd ae be",
 }
+SECOND_EVENTS = "cb", "bc", "ca", "ac", "ba", "ab"  # after ab
+THIRD_EVENTS = "ab", "ba", "ac", "ca", "bc", "cb"
 UNDIRECTED = {
     "edge": "ab",
     "3-path": "ab bc",
@@ -76,7 +79,17 @@ UNDIRECTED = {
 
 def shape_name(pattern: Pattern) -> str | None:
     """The name of a pattern's shape, in which labels and parallel edges are left out."""
+    if pattern.timed:
+        return _place_in_the_grid(pattern)
     return _name_of(frozenset(edge[:2] for edge in pattern.edges), pattern.directed)
+
+
+def _place_in_the_grid(pattern: Pattern) -> str | None:
+    """Paranjape, Benson and Leskovec (2017) lay out the 36 directed motifs of 3 events."""
+    if not pattern.directed or pattern.n_edges != 3 or pattern.n_vertices > 3:
+        return None
+    _, second, third = (LETTERS[a] + LETTERS[b] for a, b, _ in in_reading_order(pattern).edges)
+    return f"M{SECOND_EVENTS.index(second) + 1},{THIRD_EVENTS.index(third) + 1}"
 
 
 @lru_cache(maxsize=1 << 12)  # a labelled census has many classes of one shape

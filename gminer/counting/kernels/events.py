@@ -3,7 +3,8 @@
 An image is found from its root, the edge of it that has the fewest events, a session of those at a
 time. Only what happens in reach of the session is looked at: ESU (Wernicke, 2006) walks the sets of
 vertices there, each order of a set's edges is a word, and `count_chains` counts a word's images.
-So a hub costs what it does within the window, and a burst is never listed.
+So a hub costs what it does within the window, and a burst is never listed. Words that differ only
+in one event beside a burst are put off, to be counted together in one pass over it.
 """
 
 from typing import NamedTuple
@@ -18,10 +19,11 @@ from gminer.matching.kernels.timing import BEGIN, END, Timeline
 
 ROLE_BITS = 4  # an event is spelled as its label, its tail's role and its head's
 ROOT = 1 << 32  # beside the members that a word has met, as bits
+BURST = 64  # times the root's events
 ROOTS_OF_A_TURN = 64  # threads take turns
 # Of a local edge. One member found it, and it is chained to the PREVIOUS one with its FAR end.
 EDGE, FINDER, FAR, PREVIOUS, HITS = range(5)
-TAIL, HEAD, LABEL = 2, 3, 4  # of a letter, after its BEGIN and END
+TAIL, HEAD, NUMBER = 2, 3, 4  # of a letter, after its BEGIN and END
 LETTER, TIME, MET = range(3)  # of a place of a word
 MEMBER, NEXT, N_FRONTIER, N_LOCAL, ROLE = range(5)  # of a size of the set
 
@@ -32,6 +34,8 @@ class Tally(NamedTuple):
     ceiling: np.ndarray  # (1,) on the sum of the true counts
     vertex_labels: np.ndarray  # (vertices,), or empty if they are all alike
     stop: np.ndarray
+    put_off: np.ndarray  # (room, 2) a root's event: the code of the rest of its word, and its time
+    n_put_off: np.ndarray  # (1,)
 
 
 class Walk(NamedTuple):
@@ -167,7 +171,7 @@ def _spell(
             letter, edge = walk.letters[unsigned(count * (local > 1))], unsigned(its[EDGE])
             first, last = timeline.first_event[edge], timeline.first_event[edge + unsigned(1)]
             letter[BEGIN] = bisect(timeline.times, signed(first), signed(last), reach[0])
-            letter[END], letter[LABEL] = letter[BEGIN] + its[HITS], timeline.labels[edge]
+            letter[END], letter[NUMBER] = letter[BEGIN] + its[HITS], its[EDGE]
             letter[TAIL], letter[HEAD] = its[FINDER], member
             if sources[edge] == its[FAR]:
                 letter[TAIL], letter[HEAD] = member, its[FINDER]
@@ -201,11 +205,29 @@ def _count_words(
                 place += 1
                 word[place, LETTER] = -1
             elif size < 4 or _is_connected(walk, size):
-                count, ceiling, _ = count_chains(timeline, window)
-                if ceiling:
-                    code = unsigned(_code(walk, tally, size))
-                    tally.counts[code] = plus(tally.counts[code], count, window.modulus)
-                    tally.ceiling[0] += ceiling
+                _count_word(timeline, walk, window, tally, size)
+
+
+@inner
+def _count_word(timeline: Timeline, walk: Walk, window: Window, tally: Tally, size: int) -> None:
+    begin, end, m = walk.letters[0, BEGIN], walk.letters[0, END], len(walk.word)
+    bursts = 0
+    for place in range(m):
+        bursts += window.spans[place, END] - window.spans[place, BEGIN] >= BURST * (end - begin)
+    is_put_off = bursts == m - 1 > 1 and tally.n_put_off[0] + end - begin <= len(tally.put_off)
+    count, ceiling, _ = (0, 0.0, 0) if is_put_off else count_chains(timeline, window)
+    if ceiling or is_put_off:
+        code = _code(timeline, walk, tally, size)
+        tally.counts[code] = plus(tally.counts[code], count, window.modulus)
+        tally.ceiling[0] += ceiling
+        if is_put_off:  # its code goes on with each place's edge, and -1 for the root
+            for place in range(m):
+                letter = walk.word[place, LETTER]
+                code = extended(tally.codes, code, walk.letters[letter, NUMBER] if letter else -1)
+            for at in range(begin, end):
+                row = tally.put_off[tally.n_put_off[0]]
+                row[0], row[1] = code, timeline.times[at]
+                tally.n_put_off[0] += 1
 
 
 @inner
@@ -221,14 +243,14 @@ def _is_connected(walk: Walk, size: int) -> bool:
 
 
 @inner
-def _code(walk: Walk, tally: Tally, size: int) -> int:
+def _code(timeline: Timeline, walk: Walk, tally: Tally, size: int) -> int:
     """Spell the word's events with roles in order of appearance, then those roles' labels."""
     sizes, code, n_roles = walk.sizes, signed(NO_EDGES), 0
     for member in range(size):
         sizes[member, ROLE] = -1
     for place in range(len(walk.word)):
         letter = walk.letters[unsigned(walk.word[place, LETTER])]
-        item = letter[LABEL]
+        item = signed(timeline.labels[unsigned(letter[NUMBER])])
         for member in letter[TAIL], letter[HEAD]:
             if sizes[member, ROLE] < 0:
                 sizes[member, ROLE] = n_roles

@@ -32,7 +32,7 @@ class Window(NamedTuple):
     spans: np.ndarray  # (m, 2) the events that each place may have
     at: np.ndarray  # (m, 3) the next of them that is ENTERING and LEAVING, and the end of them
     runs: np.ndarray  # (m, m) the chains inside, by their first and last place
-    modulus: int  # of all counts: at most 2**62
+    modulus: int  # of all counts: from 2**61 to 2**62
 
 
 def make_window(m: int, modulus: int) -> Window:
@@ -58,6 +58,11 @@ def count_on_maps(
             counts[row], ceilings[row], looks = count_chains(timeline, window)
             steps += looks
     return steps
+
+
+@kernel
+def count_on_spans(timeline: Timeline, window: Window) -> tuple[int, float, int]:
+    return count_chains(timeline, window)
 
 
 @kernel
@@ -115,9 +120,9 @@ def count_chains(timeline: Timeline, window: Window) -> tuple[int, float, int]:
             window.at[place, ENTERING] = window.at[place, LEAVING] = low
             window.at[place, LAST] = high
             choices *= high - low
-            steps += (high - low + 4) * len(spans)
-        if choices:
-            total = plus(total, _slide(timeline, window), window.modulus)
+        count, moves = _slide(timeline, window) if choices else (0, 0)
+        total = plus(total, count, window.modulus)
+        steps += end - begin + (2 * moves + 8) * len(spans)
         ceiling += choices
         begin = end
     return total, ceiling, steps
@@ -138,43 +143,74 @@ def plus(one: int, other: int, modulus: int) -> int:
 
 
 @inner
-def _slide(timeline: Timeline, window: Window) -> int:
-    """Of events at one time, those of later places go first, so that none follows another."""
+def _slide(timeline: Timeline, window: Window) -> tuple[int, int]:
+    """Return the chains, and the moves. A place's events move together until another's is due.
+
+    Of events at one time, those of later places go first, so that none follows another.
+    """
     times, at, runs, modulus = timeline.times, window.at, window.runs, window.modulus
-    final, total, oldest = len(at) - 1, 0, 0
+    final, total, oldest, moves = len(at) - 1, 0, 0, 0
     for first in range(final):
         for last in range(first, final):
             runs[first, last] = 0
     while at[final, ENTERING] < at[final, LAST]:
-        place, now = _earliest(times, at, ENTERING, LAST, len(at))
-        while oldest < now - timeline.within:
-            first, oldest = _earliest(times, at, LEAVING, ENTERING, final)
+        place, now, due = _earliest(times, at, ENTERING, LAST, len(at))
+        while place == final and oldest < now - timeline.within:
+            first, oldest, next_oldest = _earliest(times, at, LEAVING, ENTERING, final)
             if oldest < now - timeline.within:
-                at[first, LEAVING] += 1
+                n = _move(
+                    times, at[first], LEAVING, ENTERING, min(next_oldest, now - timeline.within)
+                )
                 for last in range(first, final):
-                    lost = runs[first + 1, last] if last > first else 1
+                    lost = _times(n, runs[first + 1, last], modulus) if last > first else n
                     runs[first, last] = plus(runs[first, last], modulus - lost, modulus)
-        oldest = min(oldest, now)
-        at[place, ENTERING] += 1
+                moves += 1
+        oldest, moves = min(oldest, now), moves + 1
         if place == final:
-            total = plus(total, runs[0, final - 1] if final else 1, modulus)
+            n = _move(times, at[final], ENTERING, LAST, min(due, oldest + timeline.within + 1))
+            total = plus(total, _times(n, runs[0, final - 1], modulus) if final else n, modulus)
         else:
+            n = _move(times, at[place], ENTERING, LAST, due)
             for first in range(place + 1):
-                gained = runs[first, place - 1] if first < place else 1
+                gained = _times(n, runs[first, place - 1], modulus) if first < place else n
                 runs[first, place] = plus(runs[first, place], gained, modulus)
-    return total
+    return total, moves
 
 
 @inner
 def _earliest(
     times: np.ndarray, at: np.ndarray, begin: int, end: int, n_places: int
-) -> tuple[int, int]:
-    """The last of the places whose range starts earliest, and that time."""
-    best, earliest = 0, NEVER
+) -> tuple[int, int, int]:
+    """The last of the places whose range starts earliest, that time, and the earliest other."""
+    best, earliest, second = 0, NEVER, NEVER
     for place in range(n_places):
-        if at[place, begin] < at[place, end] and times[unsigned(at[place, begin])] <= earliest:
-            best, earliest = place, times[unsigned(at[place, begin])]
-    return best, earliest
+        if at[place, begin] < at[place, end]:
+            time = times[unsigned(at[place, begin])]
+            best = place if time <= earliest else best
+            earliest, second = min(time, earliest), min(second, max(time, earliest))
+    return best, earliest, second
+
+
+@inner
+def _move(times: np.ndarray, at: np.ndarray, begin: int, end: int, due: int) -> int:
+    """Pass the first event of a range, and all that are before `due`. Return how many."""
+    start, stride = at[begin], 1
+    while start + stride < at[end] and times[unsigned(start + stride)] < due:
+        stride *= 2
+    at[begin] = bisect(times, start + stride // 2 + 1, min(start + stride, at[end]), due)
+    return at[begin] - start
+
+
+@inner
+def _times(n: int, count: int, modulus: int) -> int:
+    """A product, by doubling where it would overflow."""
+    if (n | count) >> 30 == 0 or n == 1:
+        return n * count
+    product = 0
+    while n:
+        product = plus(product, count * (n & 1), modulus)
+        count, n = plus(count, count, modulus), n >> 1
+    return product
 
 
 @inner

@@ -39,6 +39,7 @@ class Alphabet(NamedTuple):
     arms: np.ndarray  # (arms, 5) int32, like additions that have a label for NEAR, and no FAR
     most_parallel: int
     directed: bool
+    repeats: bool = False  # whether two vertices may have the same edge again, as events may
 
 
 @kernel
@@ -80,7 +81,7 @@ def open_additions(
                     if _was_fruitful(patterns, at, near, far, arms[arm], bloom, alphabet.directed):
                         kind = digest + _kind(labels[near], arms[arm, LABEL], arms[arm, END])
                         has_room = _has_room(edges, near, far, arms[arm], alphabet)
-                        if has_room and kind % n_parts == part:
+                        if (has_room or alphabet.repeats) and kind % n_parts == part:
                             if count < len(additions):
                                 its, kinds[count] = additions[count], kind // n_parts
                                 its[NEAR], its[FAR], its[PATTERN] = near, far, at
