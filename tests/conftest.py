@@ -24,3 +24,8 @@ def gminer_command(tmp_path):
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, **options)
 
     return run
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Packed bytes hold the time, and workers that name a case differently refuse to run."""
+    return argname if isinstance(val, bytes) else None
