@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from benchmarks import cheap, classes, counting, features, mni, motifs, nu, start, vectors
+from benchmarks import cheap, classes, counting, events, features, mni, motifs, nu, start, vectors
 
 SUITES = {
     "start": start.start_up,
@@ -16,6 +16,8 @@ SUITES = {
     "large": nu.large,
     "counting": counting.against_peers,
     "motifs": motifs.against_gtrie_scanner,
+    "events": events.against_motif_counters,
+    "burst": events.burst,
     "orbits": vectors.orbits,
     "matrices": vectors.molecules,
     "classes": classes.simulation,
@@ -34,6 +36,7 @@ def main():
         metavar="NAME=COMMAND",
         help="another miner's command line, with {graph}, {minsup} and {max_vertices}",
     )
+    parser.add_argument("--mathoverflow", type=Path, help="SNAP's sx-mathoverflow.txt.gz")
     parser.add_argument("--repeats", type=int, default=3, help="runs of each short command")
     parser.add_argument("--sample", type=int, default=20, help="patterns of each baseline sample")
     arguments = parser.parse_args()

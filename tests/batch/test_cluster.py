@@ -5,8 +5,10 @@ import socket
 import subprocess
 import sys
 import time
+from functools import partial
 from itertools import islice
 
+import pyarrow as pa
 import pytest
 from batch_runs import FLAGS, GRAPH, OPTIONS, contents, mine_into, saved_rows, started, unbroken
 
@@ -59,6 +61,10 @@ def test_a_cluster_through_its_whole_life(tmp_path, monkeypatch):
             census = {"size": 3, "significance": 4, "measure": "nu"}
             here = gminer.motifs(GRAPH, **census)
             assert list(gminer.motifs(GRAPH, scheduler=dask.address, **census)) == list(here)
+            log = pa.table({"from": [1, 2, 3, 4, 5, 1], "to": [2, 3, 1, 5, 6, 2], "t": range(6)})
+            timed = {"time": "t", "within": 3, "significance": 2}
+            for run in partial(gminer.mine, minsup=1, max_edges=3), gminer.motifs:
+                assert list(run(log, scheduler=dask.address, **timed)) == list(run(log, **timed))
             wait_for(lambda: not held_graphs(client))
 
             # A client that is killed leaves nothing on the workers, and its folder is resumed.

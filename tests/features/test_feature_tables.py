@@ -159,6 +159,11 @@ def test_patterns_in_time_count_events(tmp_path):
     static = gminer.mine(path, minsup=1, max_edges=2, directed=True)
     with pytest.raises(gminer.InputError, match="no order in time"):
         gminer.features(path, static, **reading)
+    timed = gminer.mine(path, minsup=1, max_edges=2, **reading)
+    in_all = sum(row.images * row.n_vertices for row in timed)
+    assert gminer.features(None, timed).to_sparse().sum() == in_all
+    with pytest.raises(gminer.InputError, match="time"):
+        gminer.features(static.graph, timed)
 
 
 def test_a_run_without_patterns_gives_the_ids_alone(tmp_path):
