@@ -32,8 +32,8 @@ class Notion:
         """
         return n_edges >= self.fewest_edges
 
-    def never_holds(self, n_edges: int, labels: Labels) -> bool:
-        """Whether it is plain that no two images of a pattern overlap, so that each counts 1."""
+    def uses_nothing(self, n_edges: int, labels: Labels) -> bool:
+        """Whether it is plain that no image of a pattern uses a resource, so that each counts 1."""
         return not self.prunes(n_edges, labels)
 
 
@@ -52,9 +52,6 @@ class TwoVertices(Notion):
 class TwoEdges(Notion):
     fewest_edges = 2
 
-    def never_holds(self, n_edges: int, labels: Labels) -> bool:
-        return n_edges <= 2  # an image that has both edges of another is that other
-
 
 class SharedLabel(Notion):
     def __init__(self, labels: tuple[str, ...]) -> None:
@@ -63,7 +60,7 @@ class SharedLabel(Notion):
     def prunes(self, n_edges: int, labels: Labels) -> bool:
         return any(label in self.labels for label in labels)
 
-    def never_holds(self, n_edges: int, labels: Labels) -> bool:
+    def uses_nothing(self, n_edges: int, labels: Labels) -> bool:
         return None not in labels and not self.prunes(n_edges, labels)
 
 
@@ -79,7 +76,7 @@ class ByFunction(Notion):
     def prunes(self, n_edges: int, labels: Labels) -> bool:
         return False
 
-    def never_holds(self, n_edges: int, labels: Labels) -> bool:
+    def uses_nothing(self, n_edges: int, labels: Labels) -> bool:
         return False
 
 

@@ -14,7 +14,7 @@ from gminer.measures.bounds import Bounds, Goal
 from gminer.measures.master import Batch, Done, Master
 from gminer.work import UNLIMITED
 
-STEPS_OF_A_PASS, STEPS_OF_A_ROOT = 100_000, 40  # at first
+STEPS_OF_A_PASS, STEPS_OF_A_ROOT = 100_000, 20  # at first
 
 
 class VertexPricer:

@@ -19,6 +19,7 @@ import gminer
 from gminer.config.measure import MeasureOptions
 from gminer.matching import search
 from gminer.matching.index import Index
+from gminer.matching.kernels import scout
 from gminer.matching.matcher import Matcher
 from gminer.measures.bounds import Goal
 from gminer.measures.registry import measure
@@ -117,6 +118,13 @@ def test_a_cycle_is_not_quadratic_in_the_degree_of_a_hub(size):
     assert last_bounds(graph, ring(size), steps, measure="mni").lower == 10_001
 
 
+def test_a_graph_that_is_larger_than_the_cache_is_listed_alike():
+    grid = gminer.read_graph(igraph.Graph.Lattice([400, 400], circular=False))
+    assert 2 * grid.n_edges > scout.ARCS_WORTH_SCOUTING
+    counts = [matcher(grid, ring(size), 10**9).count() for size in (4, 5, 6)]
+    assert counts == [399**2, 0, 2 * 399 * 398]
+
+
 @pytest.mark.parametrize("order", ["hxyz", "xhyz", "xyzh"])
 def test_nor_is_one_whose_labels_leave_it_no_symmetry(order):
     graph = wheel(9000, ["h", *"xyz" * 3000])
@@ -139,19 +147,21 @@ def test_short_turns_and_ranked_roots_list_each_image_once(seed, monkeypatch):
     assert row.support == pytest.approx(brute.nu_star(expected))
 
 
-def test_paths_of_two_edges_never_share_both():
+@pytest.mark.parametrize(("text", "of_a_triple"), [(path(3), 3), (ring(3), 1)])
+def test_images_that_two_edges_determine_are_not_held(text, of_a_triple):
     graph = clique(150)
-    gminer.support(clique(5), path(3), overlap="two-edge")
+    gminer.support(clique(5), text, overlap="two-edge")
     tracemalloc.start()
-    row = gminer.support(graph, path(3), overlap="two-edge")
+    row = gminer.support(graph, text, overlap="two-edge")
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert (row.support, row.exact) == (150 * math.comb(149, 2), True)
+    assert (row.support, row.exact) == (of_a_triple * math.comb(150, 3), True)
     assert peak < 10 << 20
 
 
-def test_nor_do_they_on_parallel_edges():
+def test_parallel_edges_let_triangles_share_two_edges_but_not_paths():
     edges = {(a, b, label) for a, b in combinations(range(3), 2) for label in "pq"}
     graph = as_graph(([None] * 3, edges, False))
-    rows = gminer.support(graph, path(3), overlap="two-edge", measure="msc")
-    assert (rows.support, rows.upper) == (12, 12)
+    for text, value in (path(3), 12), (ring(3), 4):
+        row = gminer.support(graph, text, overlap="two-edge", measure="msc")
+        assert (row.support, row.upper) == (value, value)

@@ -44,16 +44,15 @@ class Images:
         # A vertex with several labels may have any besides the pattern's, as a wildcard's may.
         facts = pattern.n_edges, labels_of(pattern) + (None,) * graph.has_several_labels
         may_be_isolated = not pattern.edges and not self.resources.of_lone_vertices
-        self.may_be_free = (
-            may_be_isolated or notion.never_holds(*facts) or not notion.prunes(*facts)
-        )
+        never_overlap = notion.uses_nothing(*facts) or self.resources.are_private
+        self.may_be_free = may_be_isolated or never_overlap or not notion.prunes(*facts)
         # Otherwise it does no harm to list an image twice, or only one of those on one map.
         must_tell_apart = self.resources.needs_edges or self.may_be_free
         self.subgraphs = None
         if (has_wildcards and must_tell_apart) or (graph.has_several_labels and self.may_be_free):
             subgraphs = Subgraphs(matcher.index, pattern)
             self.subgraphs = None if subgraphs.as_listed else subgraphs
-        self.are_all_free = notion.never_holds(*facts) and not self.subgraphs
+        self.are_all_free = never_overlap and not self.subgraphs
         self._batch_size = 256
 
     def batches(self, maps: Iterable[np.ndarray], once_each: bool = True) -> Iterator[Batch]:

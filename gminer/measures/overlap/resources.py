@@ -24,6 +24,7 @@ class Resources:
 
     needs_edges = True
     of_lone_vertices = True  # whether a vertex without edges uses any
+    are_private = False  # whether each can be in one image only, and so is as good as none
     at_vertices = False  # whether an image can block the edges next to it
     n_resources = 0  # it grows where resources are numbered as they are met
 
@@ -208,14 +209,20 @@ class VertexPairs(Keyed):
 
 
 class EdgePairs(Keyed):
+    def __init__(self, matcher: Matcher, notion: Notion) -> None:
+        """Two edges make a whole image if it has no more, or is a triangle of single edges."""
+        super().__init__(matcher, notion)
+        is_triangle = self.k == 3 and self.edges.n_pairs == self.graph.n_edges
+        self.are_private = self.pattern.n_edges <= 2 or is_triangle
+
     def columns(self, rows: np.ndarray) -> Columns:
-        """A pair that is the whole image is shared with no other, and is not worth a number."""
-        first = self.k if self.pattern.n_edges > 2 else rows.shape[1]
-        return self.pairs_within(rows[:, first:], self.graph.n_edges)
+        return self.pairs_within(
+            rows[:, :0] if self.are_private else rows[:, self.k :], self.graph.n_edges
+        )
 
     def ceiling(self) -> float:
         """An image has as many pairs of edges that meet as the pattern has, and shares none."""
-        if self.pattern.n_edges <= 2:
+        if self.are_private:
             return math.inf
         degrees = np.bincount(self.edges.ends[:, self.fits.any(axis=0)].ravel()).astype(float)
         own = sum(math.comb(degree, 2) for degree in self.pattern.degrees())
