@@ -39,7 +39,7 @@ class Annotations:
         table = self.table
         others = [
             i
-            for i in range(int(_has_index(table)), len(table.names))
+            for i in range(int(table.has_index), len(table.names))
             if i not in (self.key, self.graphs)
         ]
         while 1 < len(others) <= MOST_PADDED_COLUMNS and _is_padding(table, others[-1]):
@@ -171,15 +171,11 @@ def _usual_key(table: Table, ids: pa.Array, graphs: int | None) -> int:
     words = [set(name_words(name)) for name in table.names]
     named = [i for i, name in enumerate(words) if name and name <= ID_WORDS]
     named.sort(key=lambda i: "name" in words[i])
-    choices = list(dict.fromkeys([*named, int(_has_index(table)), 0]))
+    choices = list(dict.fromkeys([*named, int(table.has_index), 0]))
     choices = [i for i in choices if i != graphs] or [min(1, len(table.names) - 1)]
     if len(choices) == 1:
         return choices[0]
     return max(choices, key=lambda i: _matched(ids, table.column(i)))
-
-
-def _has_index(table: Table) -> bool:
-    return len(table.names) > 2 and table.names[0] in ("", "Unnamed: 0") and all(table.names[1:3])
 
 
 def _matched(ids: pa.Array, keys: pa.Array) -> int:

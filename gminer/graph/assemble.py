@@ -91,7 +91,7 @@ class _Assembly:
         columns = [required_ids(edges, end, "an edge needs two ids") for end in listing.ends]
         attributes = None
         if listing.vertices is not None:
-            declared = required_ids(listing.vertices, 0, "a vertex needs an id")
+            declared = required_ids(listing.vertices, 0, "a vertex needs an id", is_vertex=True)
             attributes = Annotations(listing.vertices, 0, declared)
             columns.append(declared)
         ids, numbers = number_ids(columns)

@@ -1,5 +1,6 @@
 """What a file or an object says about a graph, before the options are applied."""
 
+import shlex
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -56,13 +57,12 @@ def with_directions(listing: Listing, is_arc: np.ndarray) -> Listing:
     return replace(listing, directed=True, two_way=~is_arc)
 
 
-def required_ids(table: Table, position: int, need: str) -> pa.Array:
+def required_ids(table: Table, position: int, need: str, is_vertex: bool = False) -> pa.Array:
     ids = table.column(position) if len(table) else texts([])
     if (missing := blank(ids)).any():
-        raise table.error(
-            int(missing.argmax()),
-            f"{need}, but one is missing. Add it, or delete the {table.unit}.",
-        )
+        test = shlex.quote(f'{table.title(position)}!=""')
+        cure = f"delete the {table.unit}" if is_vertex else f"skip such rows with --where {test}"
+        raise table.error(int(missing.argmax()), f"{need}, but one is missing. Add it, or {cure}.")
     return ids
 
 

@@ -26,6 +26,7 @@ ARC_PAIRS = END_PAIRS | _pairs("""
 TWINS = _pairs("""
     1>2 0>1 a>b x>y u>v i>j row>col,column left>right first>second ego>alter bait>prey user>friend
 """)
+ROLES = ARC_PAIRS | TWINS
 
 ID_WORDS = _words("id ids node vertex name nodeid key identifier")
 # A column called so says something about an edge, and is not one of its ends.
@@ -38,7 +39,7 @@ MONEY_WORDS = _words("amount amt txn tx transaction payment transfer")  # which 
 PEOPLE = _words("user customer author actor person member reviewer student account")
 THINGS = _words("item movie film product book song track artist paper event course merchant")
 USUAL_WORDS = ID_WORDS.union(
-    *(ATTRIBUTE_WORDS, MONEY_WORDS, PEOPLE, THINGS, *ARC_PAIRS, *TWINS),
+    *(ATTRIBUTE_WORDS, MONEY_WORDS, PEOPLE, THINGS, *ROLES),
     _words("""
         group community cluster color colour department interactor index number neighbor neighbour
         gene protein drug disease symbol official page site domain entity shared combined address

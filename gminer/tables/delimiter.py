@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
+from itertools import chain, dropwhile
 
-from gminer.errors import InputError
+from gminer.errors import InputError, UnclearInput
 from gminer.tables.fields import BLANKS
 
 NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?")
@@ -30,28 +31,27 @@ def detect_delimiter(origin: str, sample: list[str]) -> str:
     if not best:
         return BLANKS
     mark, *rivals = (mark for mark, score in scores.items() if score == best)
-    if mark == "\t" and all(NUMBER.fullmatch(word) for line in lines for word in line.split()):
-        return (
-            BLANKS if any(" " in line for line in lines) or _mixes_tabs_and_spaces(lines) else mark
-        )
-    # Lines above the first one that holds the mark may be a title.
-    lines = lines[next(i for i, line in enumerate(lines) if mark in line) :]
-    if mark == "\t":
-        return BLANKS if _mixes_tabs_and_spaces(lines) else mark
-    if mark == ";" and "," in rivals and any(map(_BARE_COMMA.search, lines)):
-        raise _ambiguous(origin, "semicolons", "commas")
+    # Lines above the first one that holds the mark, or starts with a number, may be a title.
+    lines = list(dropwhile(lambda line: mark not in line and not line[:1].isdigit(), lines))
     words = [line.split() for line in lines]
-    if len(set(map(len, words))) > 1 or len(words[0]) < 2:
+    is_even = len(set(map(len, words))) == 1
+    if mark == "\t":  # which may only line the columns up, as spaces do
+        is_ragged = len({line.count(mark) for line in lines}) > 1
+        is_spaced = " " in "".join(lines) and all(map(NUMBER.fullmatch, chain(*words)))
+        return BLANKS if is_spaced or (is_even and is_ragged) else mark
+    if mark == ";" and "," in rivals and any(map(_BARE_COMMA.search, lines)):
+        raise _ambiguous(origin, ";", ",")
+    if not is_even or len(words[0]) < 2:
         return mark
     if not any(mark in word for row in words for word in row[:2] + [w[0] for w in row]):
         # Every line starts with two plain words, as in `a b 0,5`.
-        marked = [word for row in words for word in row if mark in word]
+        marked = [word for word in chain(*words) if mark in word]
         if all(map(NUMBER.fullmatch, marked)) or all(row[1].isdecimal() for row in words):
             return BLANKS
         if len(words) > 2 and not any(word.endswith(mark) for word in marked):
-            raise _ambiguous(origin, repr(mark), "spaces")
+            raise _ambiguous(origin, mark, "space")
     if mark == "|" and all(mark in word.strip(mark) for row in words for word in row[:2]):
-        raise _ambiguous(origin, repr(mark), "spaces")  # ids such as sp|P04637|P53_HUMAN
+        raise _ambiguous(origin, mark, "space")  # ids such as sp|P04637|P53_HUMAN
     return mark
 
 
@@ -67,19 +67,7 @@ def _regularity(lines: list[str], mark: str) -> int:
     return holding.total() if mark == "\t" else max(holding.values())
 
 
-def _mixes_tabs_and_spaces(lines: list[str]) -> bool:
-    words = [line.split() for line in lines]
-    if any(re.search(r"\S\t\t+\S", line) for line in lines):
-        # Tabs that line columns up, unless they mark empty cells in rows of one width.
-        return len({line.count("\t") for line in lines}) > 1 and len(set(map(len, words))) == 1
-    if len(set(map(len, words))) > 1:
-        return False
-    if all(NUMBER.fullmatch(word) for row in words for word in row):
-        return len(words[0]) > 1 and any(" " in line for line in lines)
-    return len({line.count("\t") for line in lines}) > 1
-
-
-def _ambiguous(origin: str, one: str, other: str) -> InputError:
-    return InputError(
-        f"{origin}: either {one} or {other} could separate the columns. Give --delimiter."
-    )
+def _ambiguous(origin: str, *marks: str) -> InputError:
+    cures = [["--delimiter", mark] for mark in marks]
+    problem = f"either {' or '.join(map(repr, marks))} could separate the columns"
+    return UnclearInput(f"{origin}: {problem}. Give --delimiter.", cures=cures)

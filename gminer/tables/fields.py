@@ -43,8 +43,8 @@ class Rows:
     def __len__(self) -> int:
         return len(self.lines)
 
-    def row(self, row: int) -> list[str]:
-        return list(self.cells.slice(self.starts[row], self.widths[row]).to_pylist())
+    def row(self, row: int, most: int | None = None) -> list[str]:
+        return list(self.cells.slice(self.starts[row], self.widths[row])[:most].to_pylist())
 
     def column(self, position: int) -> pa.Array:
         cells = np.where(self.widths > position, self.starts + position, -1)

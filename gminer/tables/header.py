@@ -1,12 +1,13 @@
 """Where the rows of a table start: below a title, a header, both or neither.
 
 A row is data if its ids are numbers or come again, and a header if its words say so. A first row
-that shows neither, and stands apart from the rest, is asked about.
+that shows neither is asked about.
 """
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -82,8 +83,7 @@ class _Opening:
 
     def __init__(self, rows: Rows, hints: Hints) -> None:
         self.rows, self.hints = rows, hints
-        wide = Rows(rows.origin, rows.cells, rows.starts, rows.widths.clip(max=100), rows.lines)
-        self.sample = [wide.row(row) for row in range(min(len(rows), SAMPLE_ROWS))]
+        self.sample = [rows.row(row, 100) for row in range(min(len(rows), SAMPLE_ROWS))]
 
     def below(self, row: int) -> list[list[str]]:
         """The later rows, without the copies of this one that joined files have."""
@@ -135,27 +135,23 @@ class _Opening:
             return ""
         shapes = {shape(cell) for other in below for cell in other[:2]}
         stands_out = not shapes & set(map(shape, cells[:2]))
-        above = [i for i in range(len(cells)) if _are_numbers(_column(below, i), or_missing=True)]
-        named = [i for i in above if not _are_numbers([cells[i]]) and _is_there(cells[i])]
+        columns = zip_longest(*below, fillvalue="")
+        above = [i for i, column in enumerate(columns) if _are_numbers(filter(_is_there, column))]
+        words = [i for i, cell in enumerate(cells) if _is_there(cell) and not _are_numbers([cell])]
+        named = [i for i in above if i in words]
         is_name = len(named) > 1 or self.hints.count_usual([cells[i] for i in named])
         if named and (named[0] < 2 or stands_out or is_name or self.hints.is_data):
             return "it is text above numbers"
         if self.hints.is_data:
             return "it is unlike the rows below" if stands_out and len(below) > 2 else ""
-        ids = [cell for other in below for cell in other[:2]]
-        is_alone = len(set(ids)) < len(ids) or len(self.rows) > SAMPLE_ROWS  # others are connected
-        is_doubtful = (
-            (stands_out and len(below) > 2)
-            or (is_alone and len(below) > 4)
-            or len(cells) > max(map(len, below))
-            or self.hints.count_usual([cell for cell in cells[:2] if len(cell) > 1])
-        )
-        if named or (is_doubtful and not above and not self._is_of_a_series(row)):
-            raise self.rows.error(
-                row,
-                f"{' '.join(cells)[:60]!r} could be a header or data. "
-                "Give --header or --no-header.",
+        if named or not (above or self._is_of_a_series(row)):
+            ids = [cell for other in below for cell in other[:2]]
+            is_likely = (
+                stands_out or 4 * len({*ids}) <= 3 * len(ids) or self.hints.count_usual(cells)
             )
+            cures = [["--header"], ["--no-header"]][:: 1 if is_likely else -1]
+            problem = f"{' '.join(cells)[:60]!r} could be a header or data"
+            raise self.rows.table(*[""] * len(cells)).ask(problem, cures, row)
         return ""
 
     def is_data(self, row: int, n_ids: int = 3) -> bool:
@@ -184,17 +180,12 @@ class _Opening:
         return any(_series(cell) in series - {"0", ""} for cell in cells[:2])
 
 
-def _column(rows: list[list[str]], position: int) -> list[str]:
-    return [cells[position] for cells in rows if len(cells) > position]
-
-
 def _is_there(cell: str) -> bool:
     return cell.lower() not in MISSING
 
 
-def _are_numbers(cells: list[str], or_missing: bool = False) -> bool:
-    present = list(filter(_is_there, cells)) if or_missing else cells
-    return bool(present) and all(NUMBER.fullmatch(cell) or cell.endswith("inf") for cell in present)
+def _are_numbers(cells: Iterable[str]) -> bool:
+    return {bool(NUMBER.fullmatch(cell)) or cell.endswith("inf") for cell in cells} == {True}
 
 
 def _series(cell: str) -> str:

@@ -42,6 +42,12 @@ class Table:
     def __len__(self) -> int:
         return len(self.lines)
 
+    @property
+    def has_index(self) -> bool:
+        """Whether the first column is named as pandas' and R's numbers of rows are."""
+        is_unnamed = len(self.names) > 2 and self.names[0] in ("", "Unnamed: 0", "#")
+        return is_unnamed and all(self.names[1:3])
+
     def find(self, column: str, flag: str) -> int:
         """Return the position of the column with this name, or this number from 1."""
         found = self.position(column)
@@ -71,6 +77,11 @@ class Table:
             return int(column) - 1
         return None
 
+    def row(self, row: int, most: int | None = None) -> list[str]:
+        """Return the cells of one row, or the first `most` of them."""
+        picked = self.pick(np.array([row]))
+        return [picked.column(i)[0].as_py() for i in range(len(self.names[:most]))]
+
     def title(self, position: int) -> str:
         """Return what a user would type to choose this column."""
         name = self.names[position]
@@ -79,7 +90,7 @@ class Table:
     def error(self, row: int, problem: str) -> InputError:
         return InputError(f"{self.origin}, {self.unit} {self.lines[row]}: {problem}")
 
-    def ask(self, problem: str, cures: list[list[str]]) -> UnclearInput:
+    def ask(self, problem: str, cures: list[list[str]], row: int | None = None) -> UnclearInput:
         """Return an error that shows the first rows, and the options of the likeliest readings."""
         top = self.pick(np.arange(min(len(self), SHOWN_ROWS)))
         columns = [
@@ -90,7 +101,8 @@ class Table:
         more = "  …" * (len(self.names) > SHOWN_COLUMNS)
         rows = ["  ".join(cells).rstrip() + more for cells in zip(*padded, strict=True)]
         cure = ", or ".join(map(shlex.join, cures)) or "--source and --target, if two of them are"
-        return UnclearInput(f"{self.origin}: {problem}. Give {cure}.", rows, cures)
+        place = "" if row is None else f", {self.unit} {self.lines[row]}"
+        return UnclearInput(f"{self.origin}{place}: {problem}. Give {cure}.", rows, cures)
 
     def refuse(self, column: int, is_bad: np.ndarray, complaint: str) -> None:
         """Raise an error that names the first bad cell, if there is one."""

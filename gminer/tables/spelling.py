@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from gminer.tables.arrays import among, positions_in, take, to_numpy
 
 MISSING = frozenset({"", "-", ".", "?", "\\n", "na", "n/a", "#n/a", "nan", "nat", "none", "null"})
+TOTALS = r"(?i)^((grand )?totals?|sum|all|count|edges|rows|end of \w+):?$"  # opens a last row
 
 
 def is_missing(values: pa.Array) -> np.ndarray:

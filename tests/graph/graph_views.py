@@ -46,8 +46,9 @@ def refusal(folder, content, name="graph.txt", **options):
 def followed(error):
     """Return the first command that an error suggests, as keywords."""
     words = [*error.cures[0], "--"]
-    return {
+    options = {
         flag[2:].replace("-", "_"): value.startswith("--") or value
         for flag, value in pairwise(words)
         if flag.startswith("--")
     }
+    return {"header": False} if "no_header" in options else options

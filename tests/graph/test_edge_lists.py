@@ -100,6 +100,7 @@ def test_ids_may_hold_spaces(tmp_path, content):
         ("(0, 0) (0, 1) {}\n(0, 1) (1, 1) {}\n", [("(0, 0)", "(0, 1)"), ("(0, 1)", "(1, 1)")]),
         ("% bip unweighted\n1 1\n2 1\n", [("L1", "R1"), ("L2", "R1")]),
         ("3 5\n1 2\n2 3\n1 3\n3 1\n2 1\n", ["12", "23", "13"]),
+        ("actor,film,from,to\na,x,1990,1991\n", ["ax"]),
         ("id,parent,kind\n2,1,x\n3,1,y\n", ["12", "13"]),
     ],
 )
@@ -135,7 +136,6 @@ def test_lookalikes_are_told_apart(tmp_path, content, edges):
         ),
         ("4 3\n1 2\n2 3\n3 4\n", "graph.txt, line 1", "--no-header"),
         ("a,b\n#tag,b\n", "graph.txt, line 2", "--comments none"),
-        ("actor,film,from,to\na,x,1990,1991\n", "graph.txt", "--source actor --target film"),
         (b"a b\nS\xe3o b\n", "graph.txt, line 2", "--encoding"),
         ("a b\n".encode("utf-16-le"), "graph.txt, line 1", "--encoding"),
         (gzip.compress(PLAIN.encode())[:-9], "graph.txt", "cut short"),

@@ -82,13 +82,15 @@ def outcome(folder, seed):
     def is_right(graph):
         return edge_set(edge[:2] for edge in edges_of(graph)) == edge_set(edges)
 
-    try:
-        return "read" if is_right(read(folder, text)) else "misread"
-    except UnclearInput as error:
-        is_cured = error.cures and is_right(read(folder, text, **followed(error)))
-        return "cured" if is_cured else "misled"
-    except InputError:
-        return "refused"
+    options = {}
+    for verdicts in ("read", "misread"), ("cured", "misled"), ("cured", "misled"):
+        try:
+            return verdicts[not is_right(read(folder, text, **options))]
+        except UnclearInput as error:  # first about the header perhaps, and then about the ends
+            options |= followed(error) if error.cures else {}
+        except InputError:
+            break
+    return "refused"
 
 
 def test_no_layout_is_read_as_another_graph(tmp_path):
@@ -96,4 +98,5 @@ def test_no_layout_is_read_as_another_graph(tmp_path):
     assert [seed for seed, found in outcomes.items() if found == "misread"] == []
     counts = Counter(outcomes.values())
     assert counts["read"] > 90  # refusing everything would be no reader
+    assert not counts["refused"]
     assert counts["misled"] < 0.05 * counts["cured"]

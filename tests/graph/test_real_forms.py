@@ -43,6 +43,10 @@ READ = {
         tsv("SOURCE_SUBREDDIT|TARGET_SUBREDDIT|POST_ID|TIMESTAMP", "a|b|1u4|2013-12-31 16:39:58"),
         ["ab"],
     ),
+    "directed, in a comment": case("# directed, weighted\n2 1 0.5\n1 3 2\n", ["21", "13"], True),
+    "addresses are no fractions": case(
+        "10.0.0.1,10.0.0.2,udp\n10.0.0.3,10.0.0.4,udp\n", ["10.0.0.1 10.0.0.2", "10.0.0.3 10.0.0.4"]
+    ),
     "konect": case("% asym posweighted\n% 3 3 3\n1 2 1\n2 3 3\n3 1 2\n", ["12", "23", "31"], True),
     "string": case(
         "protein1 protein2 neighborhood combined_score\na b 0 490\nc d 0 198\n", ["ab", "cd"]
@@ -181,6 +185,17 @@ ASKED = {
         ["rose bee", "rose fly", "sage fly", "sage ant"],
     ),
     "metis": case("4 4\n2 3\n1 3\n1 2 4\n3\n", ["12", "13", "23", "34"]),
+    "nominations": case("id,friend1,friend2,friend3\na,b,c,\nb,c,NA,NA\nc,a,b,d\n", PAW),
+    "a row for every pair": case(
+        "ego,alter,tie\n"
+        + "".join(f"{a},{b},{int(a + b in PAW)}\n" for a in "abcd" for b in "abcd"),
+        PAW,
+    ),
+    "ids beside their names": case(
+        "doid,disease,entrez,symbol\nD:1,gout,25,ABL\nD:1,gout,27,ARG\nD:2,flu,25,ABL\n",
+        ["D:1 25", "D:1 27", "D:2 25"],
+    ),
+    "an unusual header above few rows": case("Kunde,Partner\nAl,Bo\nBo,Cy\n", ["Al Bo", "Bo Cy"]),
     "neighbours": case("a b c\nb c\nc d\n".replace(" ", ","), PAW),
 }
 
@@ -239,6 +254,12 @@ def test_a_matrix_is_judged_by_its_numbers_and_has_no_totals(tmp_path):
     assert not read(tmp_path, ",a,b\na,0,1.50\nb,15e-1,0\n", format="matrix").directed
     assert read(tmp_path, ",a,b\na,0,1\nb,2,0\n", format="matrix").directed
     assert "totals" in refusal(tmp_path, ",a,b\na,0,1\nb,1,0\nTotal,1,1\n", format="matrix")
+
+
+def test_an_end_may_be_tested_to_skip_the_rows_that_lack_it(tmp_path):
+    content = "hash,from_address,to_address\nt1,a,b\nt2,a,\nt3,b,c\n"
+    assert refusal(tmp_path, content).endswith("""--where 'to_address!=""'.""")
+    assert edges_of(read(tmp_path, content, where='to_address!=""')) == edge_set(["ab", "bc"])
 
 
 def test_a_word_among_numbers_loses_no_edge(tmp_path):

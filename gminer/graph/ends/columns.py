@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from functools import cached_property
 from itertools import permutations
 
@@ -21,134 +20,128 @@ from gminer.tables.spelling import is_missing
 Pair = tuple[int, int]
 
 MOST_COLUMNS = 60  # that are compared with each other
-SAMPLE_CELLS = 300_000
-_ROLES = words.ARC_PAIRS | words.TWINS
+SAMPLE_CELLS = 200_000
+_FRACTION = r"^-?(\d*|[\d,]+)\.\d*[1-9]\d*([eE][-+]?\d+)?$|^-?[\d.]+,\d*[1-9]\d*$|^-\d+$"
+_UNIX_TIME = r"^([89]\d{8}|1\d{9}|1\d{12})(\.0*)?$"
 
 
 class Columns:
     def __init__(self, table: Table, options: GraphOptions) -> None:
         self.table, self.options = table, options
-        self.free = list(range(min(len(table.names), MOST_COLUMNS)))  # those that may be ends
-        if table.widths is not None:  # without the keys of NetworkX's dictionaries
-            del self.free[max(2, table.widths.max()) :]
+        # The keys of NetworkX's dictionaries lie past the lines' fields, and are never ends.
+        width = len(table.names) if table.widths is None else max(2, table.widths.max())
+        self.free = list(range(min(width, len(table.names), MOST_COLUMNS)))
         self.sample = table.sample(SAMPLE_CELLS // len(self.free))
-        named = words.chosen(options.edge_label, options.graph_column, options.time)
-        self._drop(map(table.position, named))
+        self.cells = list(map(self.sample.column, self.free))
+        given = words.chosen(options.edge_label, options.graph_column, options.time)
+        self._drop(*map(table.position, given))
         self.are_settled = len(self.free) == 2
-        is_index = table.names[0].lower() in ("", "unnamed: 0", "#") and all(table.names[1:3])
-        self._drop([0] if is_index and self.numbers(0) is not None else [])
-        tested = map(table.position, words.tested_columns(options))
-        self._drop({*tested} - {*self.free[:2]})  # an end may be tested too
+        if table.has_index and self.is_numeric(0):
+            self._drop(0)
+        tested = {*map(table.position, words.tested_columns(options))}
+        self._drop(*(i for i in self.free[2:] if i in tested and not self._has_partner(i)))
         self.first: Pair = self.free[0], self.free[1]
 
-    def _drop(self, columns: Iterable[int | None]) -> None:
+    def _drop(self, *columns: int | None) -> None:
         for column in columns:
             if column in self.free and len(self.free) > 2:
                 self.free.remove(column)
 
+    def _has_partner(self, column: int) -> bool:
+        """Whether a column that is tested may be an end too."""
+        pairs = [pair for pair in permutations(self.free, 2) if column in pair]
+        return any(self.roles(p) or (self.common(p) and not self.is_numeric(column)) for p in pairs)
+
     # What the header says
 
     @cached_property
-    def named(self) -> dict[Pair, bool]:
-        """The pairs that are named as ends, and whether by a usual pair of words and no more."""
-        found, names = {}, self.table.names
-        for pair in permutations([i for i in self.free if names[i]], 2):
-            if not (roles := self.roles(pair)) or (roles == ("", "") and pair[0] > pair[1]):
-                continue
-            is_plain = roles in words.END_PAIRS and len(_tokens(names[pair[0]])) == 1
-            is_series = re.sub(r"\d", "3", names[pair[0]]) in {*names} - {names[pair[0]]}
-            if len(self.free) == 2 or (is_plain and pair == self.first):
-                return {pair: is_plain}
-            could_be = is_plain or ({*pair} <= {*self.ids} and not is_series)
-            # A source after its target may be a database, and from..to may be a period.
-            is_cited = pair[0] > pair[1] and len(self.ids) > 2 and not self.share(pair)
-            if could_be and not is_cited and not self._is_period(pair, roles):
-                found[pair] = is_plain
-        return found
+    def named(self) -> list[Pair]:
+        """The pairs whose names are those of a source and a target, from left to right."""
+        titled = [i for i in self.free if self.table.names[i]]
+        return sorted(filter(self._is_named, permutations(titled, 2)), key=min)
+
+    def _is_named(self, pair: Pair) -> bool:
+        roles, name, is_backward = self.roles(pair), self.table.names[pair[0]], pair[0] > pair[1]
+        if not roles or (roles == ("", "") and is_backward):
+            return False
+        if len(self.free) == 2 or (self.is_plain(pair) and pair == self.first):
+            return True
+        is_series = re.sub(r"\d", "3", name) in {*self.table.names} - {name}
+        is_cited = is_backward and len(self.ids) > 2 and not self.common(pair)  # a database
+        could_be = self.is_plain(pair) or ({*pair} <= {*self.ids} and not is_series)
+        return could_be and not is_cited and not self.is_period(pair)
 
     def roles(self, pair: Pair) -> tuple[str, str] | None:
         """Return the two words that tell such names as nameOrig and nameDest apart."""
         one, other = (self.table.names[i] for i in pair)
-        if one == other.removesuffix(".1"):
+        if one and one == other.removesuffix(".1"):
             return "", ""
         differing = [(a, b) for a, b in zip(_tokens(one), _tokens(other), strict=False) if a != b]
         is_parallel = len(differing) == 1 and len(_tokens(one)) == len(_tokens(other))
-        return differing[0] if is_parallel and differing[0] in _ROLES else None
+        return differing[0] if is_parallel and differing[0] in words.ROLES else None
 
-    def _is_period(self, pair: Pair, roles: tuple[str, str]) -> bool:
-        if roles[0] not in ("from", "start") or pair == self.first:
+    def is_plain(self, pair: Pair) -> bool:
+        """Whether the names are a usual pair of words, such as source and target, and no more."""
+        return self.roles(pair) in words.END_PAIRS and len(_tokens(self.table.names[pair[0]])) == 1
+
+    def is_period(self, pair: Pair) -> bool:
+        if pair == self.first or self.roles(pair) not in (("from", "to"), ("start", "end")):
             return False
-        starts, ends = map(self.numbers, pair)
+        starts, ends = (whole_numbers(self.cells[i]) for i in pair)
         if starts is None or ends is None:
             return not {*pair} <= {*self.ids}
         return bool(np.all(starts <= ends))
 
     def is_two_mode(self, pair: Pair) -> bool:
-        one, other = ({*name_words(self.table.names[i].lower().replace("id", " id"))} for i in pair)
+        one, other = ({*_tokens(self.table.names[i])} for i in pair)
         orders = (one, other), (other, one)
         is_named_so = any(who & words.PEOPLE and what & words.THINGS for who, what in orders)
         return is_named_so and not self.roles(pair)
 
-    def mixes_two_kinds(self, pair: Pair) -> bool:
-        """Whether numbers for users and for movies, say, would be taken for each other."""
-        if self.options.bipartite or not self.is_two_mode(pair):
-            return False
-        return self.numbers(pair[0]) is not None and self.share(pair) > 0
-
     # What the values say
-
-    @cached_property
-    def cells(self) -> dict[int, pa.Array]:
-        return {i: self.sample.column(i) for i in range(self.free[-1] + 1)}
 
     @cached_property
     def codes(self) -> np.ndarray:
         """(columns, rows) a number for each text, the same in every column; -1 if it is missing."""
-        encoded = pc.dictionary_encode(pa.concat_arrays(list(self.cells.values())))
-        codes = to_numpy(encoded.indices).reshape(len(self.cells), -1)
+        encoded = pc.dictionary_encode(pa.concat_arrays(self.cells))
+        codes = to_numpy(encoded.indices).reshape(len(self.cells), -1).astype(np.int64)
         return np.where(is_missing(encoded.dictionary)[codes], -1, codes)
 
     @cached_property
-    def values(self) -> list[np.ndarray]:
-        return [np.flatnonzero(np.bincount(codes[codes >= 0])) for codes in self.codes]
+    def has_value(self) -> np.ndarray:
+        """(columns, texts) whether the column holds the text."""
+        n_texts = self.codes.max() + 1
+        return np.array([np.bincount(row[row >= 0], minlength=n_texts) > 0 for row in self.codes])
+
+    @cached_property
+    def n_values(self) -> list[int]:
+        return list(map(int, self.has_value.sum(axis=1)))
 
     @cached_property
     def ids(self) -> list[int]:
-        """The columns that could hold ids: not fractions, dates, flags or what is named as such."""
+        """The columns that could hold ids: no fractions, times, flags or what is named as such."""
 
         def could_be(column: int) -> bool:
             cells = self.cells[column].filter(to_arrow(self.codes[column] >= 0))[:1000]
-            name = name_words(self.table.names[column])
+            name = {*name_words(self.table.names[column])}
             return len(cells) > 0 and not (
-                (words.ATTRIBUTE_WORDS & {*name} and not words.ID_WORDS & {*name})
-                or matches(cells, r"^-?[\d.,]*\d[.,]\d*[1-9]\d*([eE][-+]?\d+)?$|^-\d+$").any()
+                (words.ATTRIBUTE_WORDS & name and not words.ID_WORDS & name)
+                or matches(cells, _FRACTION).any()
                 or matches(cells, r"^(?i:true|false)$").all()
+                or (column > 1 and not name & words.ID_WORDS and matches(cells, _UNIX_TIME).all())
                 or are_dates(cells).all()
             )
 
         return list(filter(could_be, self.free))
 
-    def n_values(self, column: int) -> int:
-        return len(self.values[column])
-
-    def numbers(self, column: int) -> np.ndarray | None:
-        return whole_numbers(self.sample.column(column))
-
-    def loops(self, pair: Pair) -> int:
-        return int(np.count_nonzero(self.codes[pair[0]] == self.codes[pair[1]]))
-
-    def share(self, pair: Pair) -> float:
-        """How much the columns' values overlap, from 0 to 1, less the rows that would be loops."""
-        one, other = (self.values[i] for i in pair)
-        common = len(np.intersect1d(one, other, assume_unique=True))
-        jaccard = common / max(1, len(one) + len(other) - common)
-        return jaccard * (1 - self.loops(pair) / len(self.sample))
+    def is_numeric(self, column: int) -> bool:
+        return whole_numbers(self.cells[column][:1000]) is not None
 
     def is_key(self, column: int) -> bool:
         """Whether the column only tells the rows apart, as a transaction's id does."""
-        if self.n_values(column) < len(self.sample) or len(self.sample) < 3:
+        if self.n_values[column] < len(self.sample) or len(self.sample) < 3:
             return False
-        numbers, name = self.numbers(column), name_words(self.table.names[column])
+        numbers, name = whole_numbers(self.cells[column]), name_words(self.table.names[column])
         rises = numbers is not None and bool((np.diff(numbers) > 0).all())
         return rises or bool({"id", "hash", "no"} & {*name}) or len(self.sample) > 100
 
@@ -158,30 +151,16 @@ class Columns:
         looks = Counter(shape(cell) + "0" * (cell.isdecimal() and len(cell) > 8) for cell in cells)
         return max(looks, key=looks.__getitem__, default="")
 
-    @cached_property
-    def n_widths(self) -> int:
-        """How many lengths the rows have, where no header says which is right."""
-        if self.table.widths is None or any(self.table.names):
-            return 1
-        return len(np.flatnonzero(np.bincount(self.table.widths)))
+    def common(self, pair: Pair) -> int:
+        return int(np.count_nonzero(self.has_value[pair[0]] & self.has_value[pair[1]]))
 
-    def could_be_lists(self) -> bool:
-        """Whether the rows could be lists of neighbours, which have many widths."""
-        if self.n_widths == 1 or 2 not in self.ids:
-            return False
-        if is_metis(self.table):
-            return True
-        is_like_ids = self.shape(2) == self.shape(1) or self.share((0, 2)) > 0
-        return is_like_ids and (self.n_values(0) == len(self.sample) or self.n_widths > 2)
+    def arcs(self, pair: Pair) -> np.ndarray:
+        """A number for the ids of each row that has two different ones."""
+        one, other = self.codes[list(pair)]
+        return np.asarray(one << 32 | other)[(one != other) & (one >= 0) & (other >= 0)]
 
-
-def is_metis(table: Table) -> bool:
-    """Whether the first row counts the lines below it, and half of the numbers on them."""
-    top = table.pick(np.arange(1))
-    counts = whole_numbers(pa.concat_arrays([top.column(0), top.column(1)]))
-    if counts is None or table.widths is None or table.widths[1:].max(initial=0) < 3:
-        return False
-    return bool(counts[0] >= len(table) - 1 and 2 * counts[1] == table.widths[1:].sum())
+    def n_edges(self, pair: Pair) -> int:
+        return len(to_arrow(self.arcs(pair)).unique())
 
 
 def _tokens(name: str) -> list[str]:

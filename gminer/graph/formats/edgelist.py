@@ -12,15 +12,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gminer.config.graph import GraphOptions
-from gminer.graph.ends.columns import Pair, is_metis
-from gminer.graph.ends.rule import find_ends
+from gminer.graph.ends.columns import Pair
+from gminer.graph.ends.rule import find_ends, is_metis
 from gminer.graph.formats.matrix import matrix_listing
 from gminer.graph.listing import Listing, with_directions
 from gminer.graph.vocabulary import USUAL_WORDS, edge_columns_named
 from gminer.tables import Hints, Layout, Table, read_table
-from gminer.tables.arrays import among, blank, joined, matches, whole_numbers
+from gminer.tables.arrays import among, blank, joined, matches, texts, whole_numbers
 from gminer.tables.lines import Source
 from gminer.tables.model import table_of
+from gminer.tables.spelling import TOTALS
 
 PARQUET_KEY = b"gminer"
 _CERTAIN_HEADERS = (("source", "target"), ("from", "to"), ("src", "dst"))
@@ -29,7 +30,6 @@ _ARROWS = {"->": True, "-->": True, "→": True, "--": False, "<->": False}
 _KONECT = re.compile(r"%\s*(sym|asym|bip)\b")
 _NEO4J = r"\w*:{}_ID(?:\((.*)\))?"
 _REMARKS = ("//", "/*", "--")
-_FOOTER = r"(?i)^((grand )?totals?|sum|count|edges|rows|end of \w+):?$"
 
 
 def read_edges(source: Source, options: GraphOptions) -> Listing:
@@ -80,12 +80,14 @@ def _as_stated(listing: Listing, options: GraphOptions) -> Listing:
         return with_ends(positions, directed=True, sides=sides)
     if {"_id", "_labels", "_start", "_end"} <= {*table.names}:
         return _apoc(listing)
-    arrow = table.pick(np.arange(1)).column(1)[0].as_py()
+    arrow = table.row(0, 2)[1]
     if len(table.names) > 2 and arrow in _ARROWS and among(table.column(1), [arrow]).all():
         return with_ends((0, 2), directed=_ARROWS[arrow])
     if stated := _written_by_convert(table):
         return with_ends((0, 1), edge_label=table.position("label"), **stated)
-    if any(re.match(r"#\s*Directed graph\b", line) for line in table.preamble):
+    if any(
+        re.match(r"(?i)#\s*directed\b(?!\s*[:=]\s*(false|no|0))", line) for line in table.preamble
+    ):
         return with_ends(None, directed=True, unless_mutual=True)  # as SNAP says of those too
     return _with_gephi_type(with_ends(None, is_open=True))
 
@@ -151,8 +153,7 @@ def _without_size_line(table: Table) -> Table:
     """Drop a first row that counts the vertices and edges: `n`, `n m` or `n n m`."""
     if len(table) < 2 or table.widths is None or table.widths[0] > 3 or is_metis(table):
         return table
-    first, rest = table.pick(np.arange(1)), len(table) - 1
-    counts = whole_numbers(pa.concat_arrays([first.column(i) for i in range(table.widths[0])]))
+    counts, rest = whole_numbers(texts(table.row(0, table.widths[0]))), len(table) - 1
     if counts is None or (len(counts) > 1 and counts[-1] != rest):
         return table
     rows = table.pick(np.arange(1, len(table)))
@@ -166,8 +167,8 @@ def _without_size_line(table: Table) -> Table:
         fits = declared >= top and (stands_out or rest > top + 1 or declared == len(ids))
         fits &= stands_out or len(counts) == 2 or counts[0] == counts[1]
     if fits and len(counts) == 2 and not stands_out and 1 < rest <= top + 1:
-        cure = "Give --no-header to read it, or --header to skip it."
-        raise table.error(0, f"this could be an edge, or the numbers of vertices and edges. {cure}")
+        problem = "this could be the numbers of vertices and edges, or an edge"
+        raise table.ask(problem, [["--header"], ["--no-header"]], row=0)
     if not fits or (rest == 1 and not stands_out):
         return table
     note = f"Line {table.lines[0]} was skipped: it gives the graph's size."
@@ -193,9 +194,9 @@ def _check_ids(listing: Listing, is_sure: bool) -> None:
     first = table.column(0)
     starts = [spelled for start, _ in _CERTAIN_HEADERS for spelled in (start, start.title())]
     for row in [*np.flatnonzero(among(first, [*_REMARKS, *starts]))[:100], len(table) - 1]:
-        cells = tuple(table.pick(np.array([row])).column(i)[0].as_py() for i in (0, 1))
+        cells = table.row(row, 2)
         is_header = row and (cells[0].lower(), cells[1].lower()) in _CERTAIN_HEADERS
-        is_footer = re.match(_FOOTER, cells[0]) and among(first, cells[:1]).sum() == 1
+        is_footer = re.match(TOTALS, cells[0]) and among(first, cells[:1]).sum() == 1
         is_odd = cells[0] in _REMARKS or is_header or is_footer
         if is_odd and not among(table.column(1), cells[:1]).any():
             raise table.error(

@@ -25,6 +25,7 @@ from gminer.tables.arrays import (
 from gminer.tables.fields import BLANKS
 from gminer.tables.model import table_of
 from gminer.tables.numbers import are_numbers, read_numbers
+from gminer.tables.spelling import TOTALS
 
 NO_EDGE = r"^(?i:[-+]?0*[.,]?0*(e[-+]?\d+)?|false|no|na|nan|n/a|null|none)$"
 _MOST_JUDGED = 50  # rows and columns
@@ -63,7 +64,7 @@ def _grid(table: Table) -> _Grid:
     first = table.sample(1000).column(0)
     has_words = not are_numbers(first).all()
     if not any(names) and 1 < len(table) <= width + 1 + 10**4 * has_words:
-        top = [table.pick(np.arange(1)).column(i)[0].as_py() for i in range(width)]
+        top = table.row(0)
         serials = [[str(i + start) for i in range(width - has_words)] for start in (0, 1)]
         is_extra = len(table) + has_words == width + 1 and len(set(top)) == width
         # A square of small weights may happen to start with 0, 1, 2.
@@ -115,7 +116,7 @@ def matrix_listing(table: Table, options: GraphOptions) -> Listing:
         table.refuse(0, is_short & (len(table.names) > 1), "starts a short row. Write every zero.")
     grid = _grid(table)
     for names in filter(None, (grid.rows, grid.columns)):
-        if matches(names[-1:], r"^(?i:(grand )?totals?|sum|all)$").any():
+        if matches(names[-1:], TOTALS).any():
             raise InputError(f"{table.origin}: {names[-1].as_py()!r} looks like totals. Delete it.")
     table, rows, values = grid.table, [np.zeros(0, int)], [texts([])]
     for position in range(grid.start, len(table.names)):

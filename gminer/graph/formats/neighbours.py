@@ -1,5 +1,8 @@
 """Adjacency lists and Cytoscape's SIF: each line is a vertex and its neighbours."""
 
+from collections.abc import Callable
+
+import numpy as np
 import pyarrow.compute as pc
 
 from gminer.config.graph import GraphOptions
@@ -11,6 +14,7 @@ from gminer.tables.fields import BLANKS, Rows, comment_lines, comment_marks, rea
 from gminer.tables.header import name_words
 from gminer.tables.lines import Source
 from gminer.tables.model import table_of
+from gminer.tables.spelling import is_missing
 
 _KIND_NAMES = ("interaction_type", "interaction type", "metaedge")
 
@@ -48,7 +52,9 @@ def read_adjacency_lists(source: Source, options: GraphOptions) -> Listing:
     if delimiter in (",", BLANKS):
         lines = pc.replace_substring_regex(source.lines, opening, rf"\1\2{delimiter}")
     rows = read_words(source, comment_marks(options.comments), delimiter, lines)
-    return _listing(rows.pick(slice(1 if options.header else 0, None)), has_label=False)
+    if options.header:  # a table, whose short rows may be filled with NA
+        return _listing(rows.pick(slice(1, None)), has_label=False, is_filler=is_missing)
+    return _listing(rows, has_label=False)
 
 
 def _holds(source: Source, options: GraphOptions, pattern: str) -> bool:
@@ -57,9 +63,9 @@ def _holds(source: Source, options: GraphOptions, pattern: str) -> bool:
     return bool(matches(source.lines.filter(to_arrow(~comments)), pattern).any())
 
 
-def _listing(rows: Rows, has_label: bool) -> Listing:
+def _listing(rows: Rows, has_label: bool, is_filler: Callable[..., np.ndarray] = blank) -> Listing:
     owners, targets = rows.tails(1 + has_label)
-    filled = ~blank(targets)
+    filled = ~is_filler(targets)
     owners, vertices = owners[filled], rows.column(0)
     columns = {"source": take(vertices, owners), "target": targets.filter(to_arrow(filled))}
     if has_label:
