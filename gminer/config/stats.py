@@ -31,6 +31,7 @@ class ExampleOptions(Settings, frozen=True, kw_only=True):
         str | None, about("The marks that start a comment line, if not # and %.", "MARKS|none")
     ] = None
     encoding: Annotated[str | None, about("The table's encoding, if not UTF-8.", "NAME")] = None
+    sheet: Annotated[str | None, about("The workbook's sheet.", "NAME")] = None
 
     @property
     def object_columns(self) -> list[str]:

@@ -127,6 +127,7 @@ class WeightKeywords(TypedDict, total=False):
     list_separator: str | float | None
     scheme: Literal["fmn", "minvar", "ind", "eqw", "all"] | str | None
     shared_objects: bool | None
+    sheet: str | float | None
 
 class EstimateKeywords(WeightKeywords, total=False):
     by: str | float | None

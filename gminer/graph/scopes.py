@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from gminer.graph.build import number_ids
 from gminer.graph.listing import Listing, Scope, required_ids
@@ -39,6 +40,10 @@ def with_graph_column(listing: Listing, column: int) -> Listing:
     edges = listing.edges
     graph_ids, (owners,) = number_ids([required_ids(edges, column, "a row needs a graph")])
     ends = [required_ids(edges, end, "an edge needs two ids") for end in listing.ends]
+    rests = [pc.replace_substring_regex(end, "^[^:]*:", "") for end in ends if ":" in str(end[0])]
+    if [joined(take(graph_ids, owners), ":", rest) for rest in rests] == ends:
+        ends = rests  # they start with their graph's id already, as `convert` writes them
+        edges = edges.with_column(listing.ends[0], ends[0]).with_column(listing.ends[1], ends[1])
     bare, parts = pa.concat_arrays(ends), np.tile(owners, 2)
     mentions = joined(take(graph_ids, parts), ":", bare)
     first = positions_in(mentions.unique(), mentions)
@@ -47,7 +52,7 @@ def with_graph_column(listing: Listing, column: int) -> Listing:
         vertices = table_of(edges.origin, {"id": bare}, np.tile(edges.lines, 2)[first])
     else:
         vertices = vertices.pick(positions_in(bare, vertices.column(0)))
-    listing = replace(listing, vertices=vertices)
+    listing = replace(listing, edges=edges, vertices=vertices)
     scope = Scope(bare, take(graph_ids, parts[first]), column=edges.names[column])
     return replace(with_parts(listing, graph_ids, parts[first], owners), scope=scope)
 

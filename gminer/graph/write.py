@@ -97,18 +97,31 @@ def _as_tables(graph: Graph, path: Path, name: str) -> tuple[bytes, bytes | None
         edges["label"] = texts(graph.edge_labels), graph.edge_codes
     degrees = np.bincount(np.append(graph.sources, graph.targets), minlength=graph.n_vertices)
     has_isolated = not degrees.all()
+    by_graph = []
+    if graph.parts is not None and graph.n_parts > 1:
+        if (
+            has_isolated
+            or graph.classes
+            or not np.bincount(graph.parts, minlength=graph.n_parts).all()
+        ):
+            raise InputError(
+                f"{path}: a table of edges can't keep the classes of many graphs, or their "
+                "vertices that have no edge. Write .lg instead."
+            )
+        edges["graph"] = texts(graph.part_ids), graph.parts[graph.sources]
+        by_graph = ["--graph-column", str(len(edges))]
     delimiter = _DELIMITERS.get(plain_name(path).suffix.lower(), BLANKS)
     side = _as_labels(graph, delimiter) if graph.vertex_labels or has_isolated else None
     if name == "parquet":
         stated = {"directed": graph.directed, "keep_isolated": has_isolated}
-        return _as_parquet(edges, stated), side, []
+        return _as_parquet(edges, stated), side, by_graph
     needs = {
         "--directed": graph.directed,
         "--edge-label 3": graph.edge_labels,
         "--keep-isolated": has_isolated,
     }
     flags = [word for flag, needed in needs.items() if needed for word in flag.split()]
-    return _as_text(edges, delimiter), side, flags
+    return _as_text(edges, delimiter), side, flags + by_graph
 
 
 def _as_labels(graph: Graph, delimiter: str) -> bytes:

@@ -18,9 +18,9 @@ from gminer.tables import Hints, Layout, Table, read_table
 from gminer.tables.arrays import among, blank, matches
 from gminer.tables.fields import COMMENT_MARKS
 from gminer.tables.lines import open_source
+from gminer.tables.packing import Sheet
+from gminer.tables.spelling import TOTALS
 from gminer.tables.typed import as_text, plain_column, typed_parquet
-
-TOTALS = re.compile(r"(grand )?(totals?|sum|average|mean|gesamt|summe):?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def read_examples(table: Any, options: ExampleOptions, value: str | None = None)
 
 
 def _from_file(path: str | os.PathLike[str], options: ExampleOptions, named: list[str]) -> Examples:
-    source = open_source(expanded(path), options.encoding)
+    source = open_source(expanded(path), options.encoding, Sheet(options.sheet, "--sheet"))
     header, hints = options.header, Hints(named)
     if header is not False and not all(map(str.isdecimal, named)):
         # Names imply a header. A line with a field for each column may then be a row, even if it
@@ -109,14 +109,13 @@ def _refuse_doubtful_comments(text: Table, lines: pa.Array) -> None:
 
 def _refuse_totals(text: Table) -> None:
     """A spreadsheet's last row may sum up the others: a word such as Total, gaps and numbers."""
-    last = text.pick(np.array([len(text) - 1]))
-    cells = [last.column(at)[0].as_py() for at in range(len(text.names))]
+    cells = text.row(len(text) - 1)
     words = [cell for cell in cells if any(map(str.isalpha, cell))]
-    if len(words) == 1 and TOTALS.fullmatch(words[0]):
+    if len(words) == 1 and re.match(TOTALS, words[0]):
         column = text.column(cells.index(words[0]))
         if np.count_nonzero(among(column, words)) == 1:
-            raise last.error(
-                0,
+            raise text.error(
+                len(text) - 1,
                 f"{words[0]!r} looks like a row of totals. Delete it, "
                 "or move it up if it is an example.",
             )

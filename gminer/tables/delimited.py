@@ -159,12 +159,13 @@ def _as_table(rows: Rows, names: list[str], delimiter: str, is_quoted: bool) -> 
         f"the row is over the limit of {MAX_COLUMNS:,} columns. Write one row a line.",
     )
     width = int(rows.widths.max(initial=0))
-    is_padded = width > len(names) and blank(rows.pick(slice(1000)).column(width - 1)).all()
-    if is_padded and blank(rows.pick(rows.widths == width).column(width - 1)).all():
+    n_named = max((i + 1 for i, name in enumerate(names) if name), default=0)
+    widest = rows.pick(np.flatnonzero(rows.widths == width)[:1000])
+    if width > n_named and blank(widest.column(width - 1)).all():
         owners, cells = rows.tails(0)  # delimiters at the end of a line start no columns
         places = np.arange(len(owners)) - np.searchsorted(owners, owners)
-        width = int(places[~blank(cells)].max(initial=0)) + 1
-        rows = replace(rows, widths=np.minimum(rows.widths, max(width, len(names))))
+        width = max(n_named, int(places[~blank(cells)].max(initial=0)) + 1)
+        rows, names = replace(rows, widths=rows.widths.clip(max=width)), names[:width]
     if names and width > len(names):
         if (rows.widths == len(names) + 1).all() and _names_rows(rows, names, is_quoted):
             names = ["", *names]  # R leaves its row names out of the header

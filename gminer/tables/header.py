@@ -125,7 +125,7 @@ class _Opening:
 
     def by_its_look(self, row: int) -> str:
         cells, below = self.sample[row], self.below(row)
-        if below and not cells[0] and all(cells[1:]) and all(other[0] for other in below):
+        if below and not cells[0] and len({*cells}) == len(cells) and all(o[0] for o in below):
             return "its first column has no name, like an index"
         widths = self.rows.widths[row:]
         is_square = widths[0] == len(widths) - 1 > 2 and (widths[1:] == widths[0] + 1).all()

@@ -11,7 +11,8 @@ import pyarrow.compute as pc
 from gminer.tables.arrays import among, positions_in, take, to_numpy
 
 MISSING = frozenset({"", "-", ".", "?", "\\n", "na", "n/a", "#n/a", "nan", "nat", "none", "null"})
-TOTALS = r"(?i)^((grand )?totals?|sum|all|count|edges|rows|end of \w+):?$"  # opens a last row
+# What opens a last row that sums up the others.
+TOTALS = r"(?i)^((grand )?totals?|sum|all|average|mean|gesamt|summe|count|edges|rows|end of \w+):?$"
 
 
 def is_missing(values: pa.Array) -> np.ndarray:

@@ -8,6 +8,7 @@ import zipfile
 import pytest
 from graph_views import edge_set, edges_of, labels_of, read, refusal, save
 
+import gminer
 from gminer.errors import InputError
 from gminer.graph.load import read_graph
 from gminer.graph.write import write_graph
@@ -133,3 +134,11 @@ def test_sheets_are_chosen_by_name_and_never_by_guess(tmp_path):
     assert labels_of(read_graph(odd, sheet="May", labels=odd, labels_sheet="who")) == expected
     with pytest.raises(InputError, match="Give --sheet with 'Who' or 'May'"):
         read_graph(odd)
+
+
+def test_a_table_of_examples_may_be_any_sheet(tmp_path):
+    pairs = [["who", "film"], ["ann", "up"], ["bo", "up"]]
+    path = save(tmp_path, "book.xlsx", workbook(Who=NODES, May=pairs))
+    assert gminer.weights(path, objects="who,film", sheet="may").rows == 2
+    with pytest.raises(InputError, match="Give --sheet with 'Who' or 'May'"):
+        gminer.weights(path, objects="who,film")

@@ -256,3 +256,16 @@ def test_objects_that_cannot_be_read_are_refused():
     assert read_graph(graph, directed=False) is graph
     with pytest.raises(InputError, match="edge_label can't apply"):
         read_graph(graph, edge_label="none")
+
+
+@pytest.mark.parametrize("name", ["out.edgelist", "out.csv", "out.parquet"])
+def test_a_table_keeps_many_graphs_apart(tmp_path, name):
+    two = "t # 4\nv 0 C\nv 1 N\ne 0 1 s\nt # 9\nv 0 O\nv 1 C\ne 0 1 d\n"
+    graph = read(tmp_path, two, "in.lg")
+    assert write_graph(graph, tmp_path / name).flags[-2:] == ["--graph-column", "4"]
+    again = read_graph(tmp_path / name, edge_label=3, graph_column=4)
+    assert (edges_of(again), labels_of(again)) == (edges_of(graph), labels_of(graph))
+    assert (again.part_ids, again.parts.tolist()) == (("4", "9"), [0, 0, 1, 1])
+    for lossy in two + "v 2 H\n", two.replace("# 4", "# 4 a").replace("# 9", "# 9 b"):
+        with pytest.raises(InputError, match=r"Write \.lg"):
+            write_graph(read(tmp_path, lossy, "in.lg"), tmp_path / name)

@@ -177,6 +177,16 @@ ASKED = {
     "pandas' matrix and index": case(
         matrix(",5,6,7,8", [f"{i}," for i in "5678"]), ["56", "57", "67", "78"]
     ),
+    "a matrix with a title": case(
+        "Who knows whom,,,,\n,,,,\n" + matrix(",a,b,c,d", [f"{i}," for i in "abcd"]), PAW
+    ),
+    "a matrix with accents encoded in two ways": case(
+        matrix(",e\u0301,b,c,d", [f"{i}," for i in "ébcd"]), ["éb", "éc", "bc", "cd"]
+    ),
+    "a matrix with an empty first cell": case(matrix("", [""] * 4)[2:], ["12", "13", "23", "34"]),
+    "a matrix with commas at the lines' ends": case(
+        "who,P,Q,R,\ns,1,1,0,\nt,0,,1,\n", ["sP", "sQ", "tR"]
+    ),
     "names above a matrix": case(matrix("a,b,c,d", [""] * 4), PAW),
     "weighted arcs": case("0 2.5 0\n0 0 7\n1 0 0\n", ["12", "23", "31"], True),
     "two modes": case(",P,Q,R\ns,1,1,0\nt,0,,1\n", ["sP", "sQ", "tR"]),
@@ -260,6 +270,18 @@ def test_an_end_may_be_tested_to_skip_the_rows_that_lack_it(tmp_path):
     content = "hash,from_address,to_address\nt1,a,b\nt2,a,\nt3,b,c\n"
     assert refusal(tmp_path, content).endswith("""--where 'to_address!=""'.""")
     assert edges_of(read(tmp_path, content, where='to_address!=""')) == edge_set(["ab", "bc"])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "plant,bee,fly,ant\nrose,about 12,3,0\nsage,0,5,9\nmint,1,0,2\n",
+        ",a,b,c,note\na,0,2,1,ok\nb,2,0,3,ok\nc,1,3,0,ok\n",
+    ],
+)
+def test_a_word_in_a_matrix_is_named(tmp_path, content):
+    assert "Give --format matrix" in refusal(tmp_path, content)
+    assert "is no number" in refusal(tmp_path, content, format="matrix")
 
 
 def test_a_word_among_numbers_loses_no_edge(tmp_path):

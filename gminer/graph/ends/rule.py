@@ -162,7 +162,7 @@ def _cures(columns: Columns, given: int | None) -> list[list[str]]:
     if len(columns.free) == 3 and pairs[:1] == [(0, 2)] and matches(columns.cells[1], r"\pL").all():
         cures = [["--format", "triples"], [*cures[0], "--edge-label", table.title(1)]]
     if could_be_matrix(table) and (len(table.names) > 6 or not columns.is_numeric(0)):
-        is_likelier = is_sparse(table) or len(table) <= 2 * len(table.names)
+        is_likelier = not columns.named and (is_sparse(table) or len(table) <= 2 * len(table.names))
         cures.insert(0 if is_likelier else 1, ["--format", "matrix"])
     return cures[:2]
 
@@ -178,7 +178,7 @@ def _flags(columns: Columns, pair: Pair) -> list[str]:
 def _could_be_lists(columns: Columns) -> bool:
     """Whether the rows could be lists of neighbours, which have many lengths."""
     is_filled = columns.codes >= 0
-    n_lengths = np.count_nonzero(np.bincount(is_filled.sum(axis=0)))
+    n_lengths = int(np.count_nonzero(np.bincount(is_filled.sum(axis=0))))
     if n_lengths == 1 or 2 not in columns.ids or (is_filled[1:] > is_filled[:-1]).any():
         return False
     is_one_each = columns.n_values[0] == len(columns.sample)

@@ -25,7 +25,7 @@ from gminer.tables.arrays import (
 from gminer.tables.fields import BLANKS
 from gminer.tables.model import table_of
 from gminer.tables.numbers import are_numbers, read_numbers
-from gminer.tables.spelling import TOTALS
+from gminer.tables.spelling import TOTALS, respelled
 
 NO_EDGE = r"^(?i:[-+]?0*[.,]?0*(e[-+]?\d+)?|false|no|na|nan|n/a|null|none)$"
 _MOST_JUDGED = 50  # rows and columns
@@ -79,11 +79,11 @@ def _grid(table: Table) -> _Grid:
 
 
 def could_be_matrix(table: Table) -> bool:
-    """Whether there is nothing but numbers beside any names."""
+    """Whether it is numbers beside any names, but for a stray cell."""
     if len(table.names) < 3 or (table.widths is not None and np.ptp(table.widths) > 0):
         return False
     grid = _grid(table)
-    if not are_numbers(pa.concat_arrays(grid.corner())).all():
+    if np.count_nonzero(~are_numbers(pa.concat_arrays(grid.corner()))) > 1:
         return False
     return not grid.start or are_distinct(grid.table.sample(10_000).column(0))
 
@@ -93,7 +93,11 @@ def is_sparse(table: Table) -> bool:
 
 
 def is_plainly_matrix(table: Table) -> bool:
-    """Whether it is all zeros and ones, or a square with the marks of an adjacency matrix."""
+    """Whether its rows are named as its columns, or it has the numbers of an adjacency matrix."""
+    if any(table.names) and 2 < len(table.names) >= len(table) - 1 > 0:
+        columns = map(table.column, range(min(len(table.names), _MOST_JUDGED)))
+        if any(are_distinct(each) and among(each, table.names).mean() > 2 / 3 for each in columns):
+            return True
     if not could_be_matrix(table):
         return False
     grid = _grid(table)
@@ -104,8 +108,7 @@ def is_plainly_matrix(table: Table) -> bool:
         return False
     cells = np.array([column.to_pylist() for column in corner])
     is_hollow = matches(texts(cells.diagonal()), NO_EDGE).all()
-    is_named_alike = grid.rows is not None and grid.rows.equals(grid.columns or texts([]))
-    return bool(is_hollow or is_named_alike or (cells == cells.T).all())
+    return bool(is_hollow or (cells == cells.T).all())
 
 
 def matrix_listing(table: Table, options: GraphOptions) -> Listing:
@@ -153,6 +156,7 @@ def entries_listing(
         numerals(np.arange(first, first + size)) if given is None else given
         for given, size in zip(names, shape, strict=True)
     )
+    columns = respelled(columns, rows)
     for axis, ids in ("row", rows), ("column", columns):
         if not are_distinct(ids):
             raise InputError(f"{origin}: a {axis}'s name is missing or comes again. Mend it.")
