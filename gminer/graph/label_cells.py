@@ -14,6 +14,7 @@ from gminer.graph.vocabulary import is_none
 from gminer.tables import Table
 from gminer.tables.arrays import blank, matches, positions_in, take, texts, to_arrow, to_numpy
 
+MARKS_OF_NEO4J = {":LABEL": ";", "_labels": ":"}
 NAMED_MARKS = {"tab": "\t", "\\t": "\t", "space": " "}
 # The share of the parts that must be values too. The later marks are also common within names.
 MARKS = {";": 0.0, "|": 0.0, ",": 0.5, "tab": 0.5, "/": 0.75, ":": 0.75, "+": 0.75, "space": 0.75}
@@ -27,6 +28,7 @@ _BRACKETS = r"^[\[({](.*)[\])}]$"
 
 def split_labels(table: Table, cells: pa.Array, separator: str | None) -> tuple[Places, pa.Array]:
     """Return each label, after the row that it is from. With no separator, lists must be typed."""
+    separator = separator or _stated_mark(table, cells)
     if is_none(separator):
         return slice(None), cells
     encoded = pc.dictionary_encode(cells)
@@ -44,10 +46,18 @@ def split_labels(table: Table, cells: pa.Array, separator: str | None) -> tuple[
     else:
         return slice(None), cells
     owners, labels = parts
-    order = np.argsort(owners, stable=True)
-    of_values = LabelSets(np.searchsorted(owners[order], np.arange(len(values) + 1)), order)
+    start = np.searchsorted(owners, np.arange(len(values) + 1))
+    of_values = LabelSets(start, np.arange(len(labels)))
     rows, chosen = of_values.spread(to_numpy(encoded.indices))
     return rows, take(labels, chosen)
+
+
+def _stated_mark(table: Table, cells: pa.Array) -> str | None:
+    """Neo4j's columns of labels say by their names how they are separated."""
+    for column, name in enumerate(table.names):
+        if name in MARKS_OF_NEO4J and table.column(column).equals(cells):
+            return MARKS_OF_NEO4J[name]
+    return None
 
 
 def likely_mark(values: pa.Array) -> tuple[str, str] | None:
@@ -60,12 +70,26 @@ def likely_mark(values: pa.Array) -> tuple[str, str] | None:
         marked = values.filter(pc.match_substring(values, mark))
         if len(marked):
             owners, parts = _parts(marked, mark)
+            if _is_whole(owners).all():
+                continue
             alone = pc.utf8_trim_whitespace(values)
             is_value = positions_in(parts, pa.concat_arrays([alone, _bare(alone, mark)])) >= 0
+            if not least_share:
+                is_value |= _change_places(owners, parts)
             is_list = np.bincount(owners, is_value) == np.maximum(np.bincount(owners), 2)
             if is_list.any() and is_value[~_is_whole(owners)].mean() >= least_share:
                 return name, marked[int(is_list.argmax())].as_py()
     return None
+
+
+def _change_places(owners: np.ndarray, parts: pa.Array) -> np.ndarray:
+    """Flag the parts that stand at several places in lists of several lengths, as no field does."""
+    same, places = (
+        positions_in(parts, parts),
+        np.arange(len(owners)) - np.searchsorted(owners, owners),
+    )
+    has_moved = np.bincount(same, places != places[same]) > 0
+    return has_moved[same] & (np.ptp(np.bincount(owners)[owners]) > 0)
 
 
 def _is_whole(owners: np.ndarray) -> np.ndarray:
@@ -79,7 +103,7 @@ def _bare(values: pa.Array, mark: str) -> pa.Array:
 
 
 def _parts(values: pa.Array, mark: str | None) -> tuple[np.ndarray, pa.Array]:
-    """Return the labels in some values, after the value that each is from. None is empty."""
+    """Return the labels in some values, after the value that each is from, in order."""
     is_printed = matches(values, _PRINTED if mark == "," else _LIST) | matches(values, r"^\[\]$")
     lists = [_items(cell) for cell in values.filter(to_arrow(is_printed)).to_pylist()]
     owners = np.repeat(np.flatnonzero(is_printed), [len(items) for items in lists])
@@ -91,8 +115,10 @@ def _parts(values: pa.Array, mark: str | None) -> tuple[np.ndarray, pa.Array]:
         plain = np.repeat(plain, np.diff(to_numpy(pieces.offsets)))
         others = pc.utf8_trim_whitespace(pieces.flatten())
     labels = pa.concat_arrays([texts(item for items in lists for item in items), others])
-    is_label = ~blank(labels)
-    return np.append(owners, plain)[is_label], labels.filter(to_arrow(is_label))
+    owners = np.append(owners, plain)
+    order = np.argsort(owners, stable=True)
+    order = order[~blank(labels)[order]]
+    return owners[order], take(labels, order)
 
 
 def _items(cell: str) -> list[str]:

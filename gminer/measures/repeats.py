@@ -1,12 +1,16 @@
 """How many of the fits that a measure counted are a subgraph that another of them is too."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 
-from gminer.matching.event_sets import FIRST_MODULUS, EventSets
+import numpy as np
+
 from gminer.matching.matcher import Matcher
 from gminer.matching.wildcards import Subgraphs
 from gminer.measures.bounds import Bounds
 from gminer.work import OutOfWork
+
+FITS_OF_A_BATCH = 1 << 16
 
 
 def search_for_repeats(matcher: Matcher, induced: bool, bounds: Bounds) -> Bounds:
@@ -14,11 +18,10 @@ def search_for_repeats(matcher: Matcher, induced: bool, bounds: Bounds) -> Bound
     index, pattern, meter = matcher.index, matcher.pattern, matcher.meter
     again = Matcher(index, pattern, matcher.tau, meter, matcher.domains, induced)
     with suppress(OutOfWork):
-        if not pattern.timed:
-            return bounds._replace(repeats=Subgraphs(index, pattern).repeats(again.passes(), meter))
-        if not (sets := EventSets(index, pattern)).may_repeat:
-            return bounds
-        images, fits = sets.totals(again)
-        if fits < FIRST_MODULUS:
-            return bounds._replace(images=fits, repeats=fits - images)
+        return bounds._replace(repeats=Subgraphs(index, pattern).repeats(_fits(again), meter))
     return bounds._replace(repeats=None)
+
+
+def _fits(matcher: Matcher) -> Iterator[np.ndarray]:
+    """The search is not even planned unless its fits are asked for."""
+    yield from matcher.listing().batches(FITS_OF_A_BATCH)

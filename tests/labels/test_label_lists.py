@@ -48,6 +48,7 @@ def read(text, **options):
         ("id,label\na, y ; x;x;\nb,y\nc,;x\nd,;\n", ";"),
         ("id,label\na,x\na,y|x\nb,y\nc,x\n", "|"),
         ('id,label\na,"x, y"\nb,y\nc,x\n', ","),
+        ("id,:LABEL\na,x;y\nb,y\nc,x\n", None),
         ("id,label\na,x y\nb,y\nc,x\n", "space"),
         ("id,label\na,:x:y\nb,:y\nc,:x\n", ":"),
         ("id,label\na,x and y\nb,y\nc,x\n", " and "),
@@ -59,6 +60,12 @@ def test_every_spelling_gives_one_graph(text, separator):
     graph = read(text, label_separator=separator)
     assert labels_of(graph) == SETS
     assert checksum(graph) == checksum(gminer.read_graph(EDGES, labels=LISTS))
+
+
+def test_neo4j_s_whole_export():
+    Path("all.csv").write_text("_id,_labels,_start,_end,_type\n1,:x:y,,,\n2,:z,,,\n,,1,2,KNOWS\n")
+    graph = gminer.read_graph("all.csv", vertex_label="_labels")
+    assert labels_of(graph) == {"1": {"x", "y"}, "2": {"z"}}
 
 
 def test_typed_lists():
@@ -82,6 +89,7 @@ def test_typed_lists():
     [
         (["x;y", "x", "y"], "';'"),
         (["x|y", "x", "y", "p|q|r"], "'|'"),
+        (["x;y", "y;z", "w;x;z"], "';'"),
         (["x, y", "x", "y"], ","),
         (["x y", "x", "y"], "space"),
         ([":x:y", ":x", ":y"], ":"),
@@ -101,7 +109,15 @@ def test_plain_lists_are_asked_about(cells, mark):
 
 @pytest.mark.parametrize(
     "cells",
-    [["Smith, J", "Li, K", "Smith"], ["New York", "York"], ["[0,1]", "(1,2]"], ["n/a", "a"]],
+    [
+        ["Smith, J", "Li, K", "Smith"],
+        ["New York", "York"],
+        ["[0,1]", "(1,2]"],
+        ["n/a", "a"],
+        ["0|1", "1|0"],
+        ["a;b", "a;b;c", "a;d"],
+        [";", "|"],
+    ],
 )
 def test_a_mark_within_a_name_is_no_list(cells):
     graph = gminer.read_graph(EDGES, labels=dict(zip("abc", cells, strict=False)))

@@ -3,6 +3,8 @@
 import os
 import random
 from collections import Counter as Tally
+from contextlib import closing
+from itertools import combinations, permutations
 
 import naive_labels as naive
 import numpy as np
@@ -13,6 +15,7 @@ from measures.naive_measures import is_induced
 from naive_labels import KINDS, graph_of
 
 import gminer
+from benchmarks.local_cluster import LocalCluster
 from gminer.counting.counter import Counter
 from gminer.matching.index import Index
 from gminer.mining.nulls.models import MODELS
@@ -267,6 +270,47 @@ def test_edges_with_too_many_fits_are_searched_for(monkeypatch):
     }
     monkeypatch.setattr("gminer.matching.lists.MOST_FITS_OF_EDGES", 0)
     assert {row.id: (row.images, row.support) for row in gminer.mine(graph, **options)} == listed
+
+
+@pytest.mark.parametrize("directed", [False, True])
+def test_events(directed):
+    rng, sets = random.Random(3), graph_of("plain")[0][:5]
+    events = [(*rng.sample(range(5), 2), time) for time in range(14)]
+    table = [{"source": a, "target": b, "time": time} for a, b, time in events]
+    labels = {v: list(its) for v, its in enumerate(sets)}
+    graph = gminer.read_graph(table, labels=labels, time="time", within=4, directed=directed)
+
+    def counts(pattern):
+        found = [
+            (m, chosen)
+            for chosen in combinations(events, pattern.n_edges)
+            if chosen[-1][2] - chosen[0][2] <= 4
+            for m in permutations({v for event in chosen for v in event[:2]}, pattern.n_vertices)
+            if all(x in sets[v] for x, v in zip(pattern.labels, m, strict=True))
+            and all(
+                event[:2] in [(m[a], m[b]), (m[b], m[a])][: 2 - directed]
+                for (a, b, _), event in zip(pattern.edges, chosen, strict=True)
+            )
+        ]
+        return len({chosen for _, chosen in found}), len(found)
+
+    mined = gminer.mine(graph, minsup=1, min_vertices=2, max_edges=2)
+    motifs = gminer.motifs(graph, edges=2, size=3)
+    assert {row.id for row in motifs} == {row.id for row in mined if row.n_edges == 2} != set()
+    for row in *mined, *motifs:
+        assert (row.images, row.embeddings) == counts(row.pattern)
+
+
+def test_a_cluster_and_a_resumed_run_give_the_same_rows(tmp_path):
+    graph, options = as_graph(graph_of("plain")), {"minsup": 2, "max_vertices": 3}
+    options |= {"significance": 2, "null": "vertex-labels"}
+    expected = list(gminer.mine(graph, **options))
+    with closing(gminer.iter_mine(graph, out=tmp_path / "found", **options)) as rows:
+        next(rows)
+    assert list(gminer.mine(graph, out=tmp_path / "found", **options)) == expected
+    with LocalCluster(tmp_path) as cluster:
+        cluster.add_worker()
+        assert list(gminer.mine(graph, scheduler=cluster.address, **options)) == expected
 
 
 def test_krogan(shared):
