@@ -11,11 +11,12 @@ from gminer.version import __version__
 
 if TYPE_CHECKING:
     from gminer.api.compare import Comparison, compare
+    from gminer.api.draw import draw
     from gminer.api.features import Features, features
     from gminer.api.learn import PatternFeatures as PatternFeatures
     from gminer.api.mine import iter_mine, mine
     from gminer.api.motifs import motifs
-    from gminer.api.results import Result, draw, read_result
+    from gminer.api.results import Result, read_result
     from gminer.api.support import iter_support, support
     from gminer.graph.load import read_graph
     from gminer.graph.model import Graph
@@ -37,7 +38,7 @@ _HOMES = {
     "Support": "mining.query",
     "Weights": "stats",
     "compare": "api.compare",
-    "draw": "api.results",
+    "draw": "api.draw",
     "estimate": "stats",
     "features": "api.features",
     "iter_mine": "api.mine",

@@ -35,7 +35,7 @@ def read_text(path: Path, max_bytes: int) -> str:
         raise InputError(f"{path}: the file is not UTF-8 text. Save it as UTF-8.") from None
 
 
-def refuse_to_overwrite(path: Path, files: Iterable[str | Path], what: str = "is an input") -> None:
+def refuse_to_overwrite(path: Path, files: Iterable[PathLike], what: str = "is an input") -> None:
     """Raise if `path` is one of the `files`, by any name, whether or not that exists yet."""
     for file in files:
         with suppress(OSError):

@@ -1,16 +1,14 @@
 """Two networks by their patterns, from Python."""
 
-import os
 import warnings
 from collections.abc import Iterator, Mapping
-from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 import pyarrow as pa
 
-from gminer.api.features import check_out
+from gminer.api.arguments import split_objects
 from gminer.api.results import Result
 from gminer.config.features import CompareOptions
 from gminer.config.files import configure
@@ -19,15 +17,15 @@ from gminer.config.measure import MeasureOptions
 from gminer.config.model import build, settings_of
 from gminer.config.search import SupportOptions
 from gminer.errors import IncompleteWarning, InputError, located, optional
-from gminer.files import FOLDER_FILES, PathLike
+from gminer.files import PathLike
 from gminer.graph.model import Graph
 from gminer.matching.index import Index
 from gminer.mining.query import Query
 from gminer.patterns.pattern import Pattern
-from gminer.report.progress import Terminal
+from gminer.report.progress import shown_if
 from gminer.results import Progress, Row
-from gminer.store.run import RunFacts
-from gminer.tables.write import write_table
+from gminer.store.run import TERMS
+from gminer.tables.write import check_out, write_table
 
 if TYPE_CHECKING:
     import pandas
@@ -35,7 +33,6 @@ if TYPE_CHECKING:
     from gminer.config.typed import CompareKeywords
 
 
-TERMS = "measure", "overlap", "induced"  # what a support means
 CLOSE_ENOUGH = 1.01  # upper over lower bound, at --precision auto
 SCHEMA = pa.schema(
     {
@@ -99,12 +96,10 @@ class _Side:
     """A run, and those of its supports that need no measuring again."""
 
     def __init__(self, letter: str, given: Any) -> None:
-        self.letter, self.result = (
-            letter,
-            given if isinstance(given, Result) else Result.read(given),
-        )
+        self.letter = letter
+        self.result = given if isinstance(given, Result) else Result.read(given)
         self.name = str(self.result.folder or f"Run {letter}")
-        self.facts, stored = self.result.run["graph"], self.result.run["options"]
+        self.facts, stored = self.result.facts.graph, self.result.facts.options
         self.terms = {
             term: stored.get(term, settings_of(MeasureOptions)[term].default) for term in TERMS
         }
@@ -138,10 +133,7 @@ class CompareRequest:
 
     def __init__(self, a: Any, b: Any, config: PathLike | None, values: Mapping[str, Any]) -> None:
         places = [f"{what}_{letter}" for what in ("graph", "labels") for letter in "ab"]
-        objects = {
-            k: values[k] for k in places if not isinstance(values.get(k), str | os.PathLike | None)
-        }
-        given = {name: value for name, value in values.items() if name not in objects}
+        given, objects = split_objects(values, *places)
         self.options = options = configure(CompareOptions, config, given)
         self.sides = _Side("a", a), _Side("b", b)
         self._check_kinds()
@@ -149,7 +141,9 @@ class CompareRequest:
         self.measuring = build(SupportOptions, {term: self._term(term) for term in TERMS} | shared)
         deadline = self.measuring.deadline()
         self.warnings = [
-            f"{side.name}: {side.result.warning} Patterns that only it would find are missing."
+            IncompleteWarning(
+                f"{side.name}: {side.result.warning} Patterns that only it would find are missing."
+            )
             for side in self.sides
             if side.result.warning
         ]
@@ -158,9 +152,9 @@ class CompareRequest:
         inputs: list[Any] = [config] if config else []
         for side in self.sides:
             side.keep_what_holds(self.measuring)
-            source, folder = RunFacts.of(side.result.run).graph_source(), side.result.folder
+            source = side.result.facts.graph_source()
             inputs += [source[name] for name in ("graph", "labels", "names") if name in source]
-            inputs += [folder / name for name in FOLDER_FILES] if folder else []
+            inputs += side.result.files
             if missing := [id for id in self.patterns if id not in side.known]:
                 names = f"graph_{side.letter}", f"labels_{side.letter}"
                 graph = side.graph(*(objects.get(name, getattr(options, name)) for name in names))
@@ -200,7 +194,7 @@ class CompareRequest:
                     f"Only the graph of {(a if a.facts.get(fact) else b).name} {wording}, so the "
                     "runs' patterns are of different kinds. Mine both with the same graph options."
                 )
-        if len(windows := {side.facts.get("within") for side in self.sides}) > 1:
+        if len(windows := {str(side.facts.get("within")) for side in self.sides}) > 1:
             raise InputError(
                 f"The runs have --within {' and '.join(sorted(windows))}. Mine both with one."
             )
@@ -250,7 +244,7 @@ def compare(
     `a` and `b` are results, or their folders. A graph that has moved may be given as an object.
     """
     request = CompareRequest(a, b, config, options)
-    for text in request.warnings:
-        warnings.warn(text, IncompleteWarning, stacklevel=2)
-    with Terminal().working(request.progress.__str__) if progress else nullcontext():
+    for warning in request.warnings:
+        warnings.warn(warning, stacklevel=2)
+    with shown_if(progress, request.progress.__str__):
         return request.finish()

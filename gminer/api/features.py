@@ -3,7 +3,6 @@
 import os
 import warnings
 from collections.abc import Iterator, Mapping
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -11,17 +10,17 @@ import msgspec
 import numpy as np
 import pyarrow as pa
 
-from gminer.api.mine import split_objects
+from gminer.api.arguments import split_objects
 from gminer.api.results import Result
-from gminer.api.support import Request
+from gminer.api.support import fitted
 from gminer.config.features import FeatureOptions
 from gminer.config.files import configure, overruled
 from gminer.config.graph import GraphOptions
 from gminer.config.keywords import keywords
 from gminer.config.model import build, narrow, settings_of
 from gminer.config.search import SearchOptions
-from gminer.errors import IncompleteWarning, InputError, LabelWarning, optional
-from gminer.files import FOLDER_FILES, PathLike, expanded, refuse_to_overwrite, require_writable
+from gminer.errors import IncompleteWarning, InputError, LabelWarning, located, optional
+from gminer.files import PathLike, expanded, refuse_to_overwrite
 from gminer.graph.classes import ClassReader, is_column
 from gminer.graph.load import load_graph
 from gminer.graph.model import Graph
@@ -32,11 +31,10 @@ from gminer.patterns.draft import Draft
 from gminer.patterns.files import read_patterns
 from gminer.patterns.fit import label_warnings
 from gminer.patterns.pattern import Pattern
-from gminer.report.progress import Terminal
+from gminer.report.progress import shown_if
 from gminer.store.description import checksum
-from gminer.store.run import RunFacts
 from gminer.tables.sparse import CountTable
-from gminer.tables.write import check_ending
+from gminer.tables.write import check_out
 from gminer.tables.write_counts import write_counts
 from gminer.text import counted, listed
 
@@ -47,6 +45,7 @@ if TYPE_CHECKING:
     from gminer.config.typed import FeatureKeywords
 
 
+NO_COUNTS = "its counts are 0"
 CIRCULAR = (
     "The classes are the vertex labels, so patterns with those would only find themselves, and "
     "have p = 1. Mine with --vertex-label none, or with another column."
@@ -109,9 +108,8 @@ class FeatureRequest:
     def __init__(
         self, graph: Any, patterns: list[Any], config: PathLike | None, values: Mapping[str, Any]
     ) -> None:
-        given, graph, labels = split_objects(graph, values)
-        is_named = isinstance(given.get("classes"), str | os.PathLike | None)
-        classes = None if is_named else given.pop("classes")
+        given, objects = split_objects({**values, "graph": graph}, "graph", "labels", "classes")
+        graph, labels = objects.get("graph"), objects.get("labels")
         self.notes: list[str] = []
         self.warnings: list[Warning] = []
         self.sources = [source for one in patterns for source in _sources(one)]
@@ -135,12 +133,12 @@ class FeatureRequest:
         self.per_vertex = options.per == "vertex" if options.per else self.graph.n_parts == 1
         self.tabulation = Tabulation(self.graph, self._patterns(), self.per_vertex, search)
         self.test = None
-        if (classes := options.classes if is_named else classes) is not None:
+        if (classes := objects.get("classes", options.classes)) is not None:
             found = ClassReader(self.graph, self.per_vertex, source, reading, labels).read(classes)
             self.test = ClassTest(self.graph, found, self.per_vertex)
             self.notes += found.notes
         files = [draft.file for draft in self.drafts] + [options.classes, config]
-        files += [run.folder / name for run in self.runs if run.folder for name in FOLDER_FILES]
+        files += [file for run in self.runs for file in run.files]
         self._inputs = [*self.graph.inputs, *dict.fromkeys(filter(None, files))]
         if options.out is not None:
             check_out(Path(options.out), self._inputs)
@@ -166,7 +164,7 @@ class FeatureRequest:
         given = {
             k: v for k, v in msgspec.structs.asdict(options).items() if v != settings[k].default
         }
-        stated = [RunFacts.of(run.run).graph_source() for run in self.runs]
+        stated = [run.facts.graph_source() for run in self.runs]
         stated += [draft.options for draft in self.drafts]
         if has_graph:
             stated = []
@@ -180,7 +178,7 @@ class FeatureRequest:
         elif len({one["graph"] for one in stated if one.get("graph")}) > 1:
             raise InputError("The patterns name several graphs. Choose one with --graph FILE.")
         inherited = {k: v for one in stated[::-1] for k, v in one.items() if k in settings}
-        induced = {bool(run.run["options"].get("induced")) for run in self.runs}
+        induced = {bool(run.facts.options.get("induced")) for run in self.runs}
         if options.induced is None and len(induced) > 1:
             raise InputError("Only some of the runs are induced. Give --induced or --no-induced.")
         if options.induced is None and any(induced):
@@ -194,7 +192,7 @@ class FeatureRequest:
         is_asked = options.vertex_label or options.bin or options.label_separator
         if isinstance(source, Graph) or is_asked or options.bipartite:
             return False
-        is_labelled = any(run.run["graph"].get("vertex_labels") for run in self.runs)
+        is_labelled = any(run.facts.graph.get("vertex_labels") for run in self.runs)
         labels = {label for draft in self.drafts for label in draft.vertices.values()}
         return not is_labelled and labels <= {None}
 
@@ -206,20 +204,20 @@ class FeatureRequest:
         return path
 
     def _note_a_change(self) -> None:
-        if self.runs and checksum(self.graph) != self.runs[0].run["checksum"]:
+        if self.runs and checksum(self.graph) != self.runs[0].facts.checksum:
             self.notes.append(
                 "The graph is not as it was mined. The counts are of it as it is now."
             )
 
     def _patterns(self) -> dict[str, Pattern]:
         """By their ids, in the order given. A pattern that is given twice stands once."""
-        request = Request(self.graph, self.drafts, {})
-        fitted = (pattern for query in request.queries for pattern in query.patterns)
-        texts = list(request.warnings)
+        texts: list[str] = []
         patterns: dict[str, Pattern] = {}
         for source in self.sources:
             if isinstance(source, Draft):
-                pattern = next(fitted)
+                with located(source.source):
+                    pattern = fitted(source, self.graph)
+                    texts += label_warnings(pattern, self.graph, NO_COUNTS)
                 patterns.setdefault(pattern_id(canonical(pattern)[0]), pattern)
                 continue
             if source.warning:
@@ -227,8 +225,7 @@ class FeatureRequest:
             mined = source.patterns()
             texts += _misfits(list(mined.values()), self.graph)
             patterns |= {id: pattern for id, pattern in mined.items() if id not in patterns}
-        for text in dict.fromkeys(texts):
-            self.warnings.append(LabelWarning(text.replace("the support is", "its counts are")))
+        self.warnings += map(LabelWarning, dict.fromkeys(texts))
         return patterns
 
 
@@ -246,14 +243,7 @@ def _misfits(patterns: list[Pattern], graph: Graph) -> list[str]:
             raise InputError("The run's patterns have no order in time. Leave out --time.")
     labels = dict.fromkeys(label for pattern in patterns for label in pattern.labels)
     edges = dict.fromkeys(edge for pattern in patterns for edge in pattern.edges)
-    return label_warnings(Pattern(tuple(labels), tuple(edges)), graph)
-
-
-def check_out(path: Path, inputs: list[Any]) -> None:
-    """Fail before the work, which may be long."""
-    refuse_to_overwrite(path, inputs)
-    check_ending(path)
-    require_writable(path)
+    return label_warnings(Pattern(tuple(labels), tuple(edges)), graph, NO_COUNTS)
 
 
 @keywords(FeatureOptions)
@@ -274,8 +264,7 @@ def features(
     is_one = isinstance(patterns, str | os.PathLike | Mapping | Pattern | Result)
     is_one |= hasattr(patterns, "pattern") or hasattr(patterns, "is_directed")
     request = FeatureRequest(graph, [patterns] if is_one else list(patterns), config, options)
-    status = request.tabulation.progress.__str__
-    with Terminal().working(status) if progress else nullcontext():
+    with shown_if(progress, request.tabulation.progress.__str__):
         found = request.finish()
     for warning in request.warnings:
         warnings.warn(warning, stacklevel=2)

@@ -1,10 +1,9 @@
 """Mining and measuring from Python. The command line calls the same functions."""
 
-import os
 import re
 import warnings
 from collections.abc import Mapping
-from contextlib import ExitStack, closing, nullcontext, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from importlib.util import find_spec
@@ -13,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, Unpack
 
 from msgspec.structs import asdict
 
+from gminer.api.arguments import split_objects
 from gminer.api.results import Result
 from gminer.config.files import configure
 from gminer.config.graph import GraphOptions
@@ -25,7 +25,7 @@ from gminer.graph.load import load_graph
 from gminer.matching.index import Index
 from gminer.mining.run import Account, Run
 from gminer.pipeline import stages
-from gminer.report.progress import Terminal, mining_status
+from gminer.report.progress import mining_status, shown_if
 from gminer.results import BUILT_IN, Reason, Row
 from gminer.runtime.executor import Executor
 from gminer.store.description import Description
@@ -45,17 +45,16 @@ class Mining(Generic[Options]):
         self, graph: Any, config: PathLike | None, values: Mapping[str, Any], model: type[Options]
     ) -> None:
         """All that can fail does so here, and before --overwrite has removed anything."""
-        given, graph, labels = split_objects(graph, values)
+        given, objects = split_objects({**values, "graph": graph}, "graph", "labels")
         self.options = options = configure(model, config, given)
         deadline = options.deadline()
-        if graph is None and options.graph is None:
+        if (source := objects.get("graph", options.graph)) is None:
             line = "mine GRAPH --minsup 1%" if model is MineOptions else "motifs GRAPH --size 3"
             raise InputError(f"No graph is given. Name one: gminer {line}")
         executor_class = _executor_class(options.scheduler)
         if options.out is not None:
             check_folder(Path(options.out))
-        source = options.graph if graph is None else graph
-        self.graph = load_graph(source, narrow(options, GraphOptions), labels)
+        self.graph = load_graph(source, narrow(options, GraphOptions), objects.get("labels"))
         self.options = options = options.fitted(self.graph.timed)
         run = (
             Run(self.graph, options)
@@ -105,7 +104,7 @@ class Mining(Generic[Options]):
     def finish(self, progress: bool) -> Result:
         """Finish a run of which no row has been taken."""
         status = partial(mining_status, self.summary)
-        with closing(self), Terminal().working(status) if progress else nullcontext():
+        with closing(self), shown_if(progress, status):
             rows = list(self.rows)
         self.warn_if_incomplete(stacklevel=4)
         facts = RunFacts.of(self._description.record(self.summary))
@@ -161,13 +160,3 @@ def mine(
     If a built-in limit ends the run, the result is not `complete`, and a warning says so.
     """
     return iter_mine(graph, config=config, **options).finish(progress)
-
-
-def split_objects(graph: Any, options: Mapping[str, Any]) -> tuple[dict[str, Any], Any, Any]:
-    """Return the options, paths included, and then the graph and labels if they are objects."""
-    given = {**options, "graph": graph}
-    objects = [
-        None if isinstance(given.get(name), str | os.PathLike | None) else given.pop(name)
-        for name in ("graph", "labels")
-    ]
-    return given, objects[0], objects[1]

@@ -1,4 +1,4 @@
-"""Results from Python: their order, report and exports, and a pattern's drawing."""
+"""Results from Python: their order, report and exports."""
 
 import warnings
 from collections.abc import Iterator, Sequence
@@ -11,19 +11,21 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gminer.config.graph import GraphOptions
+from gminer.config.measure import MeasureOptions
 from gminer.config.model import build
-from gminer.errors import IncompleteWarning, InputError, located, optional, suggest
-from gminer.files import FOLDER_FILES, PathLike, expanded, refuse_to_overwrite, replacing
+from gminer.errors import IncompleteWarning, InputError, optional, suggest
+from gminer.files import FOLDER_FILES, PathLike, expanded, refuse_to_overwrite
 from gminer.graph.model import Graph
-from gminer.patterns.files import read_patterns
 from gminer.patterns.pattern import Pattern
 from gminer.report.digits import number
+from gminer.report.flags import flags_of
 from gminer.report.overview import why_incomplete
+from gminer.report.terminal import census_size
 from gminer.report.terms import graphs_needed, n_graphs
 from gminer.results import Row, Summary, records, tested_columns, to_table
 from gminer.store.description import checksum
 from gminer.store.reading import read_folder
-from gminer.store.run import RunFacts
+from gminer.store.run import TERMS, RunFacts
 from gminer.tables.arrays import to_arrow, to_numpy
 from gminer.text import counted
 
@@ -50,7 +52,7 @@ class Result:
         graph: Graph | None = None,
         summary: Summary | None = None,
     ) -> None:
-        self._given, self._facts, self._graph = rows, facts, graph
+        self._given, self.facts, self._graph = rows, facts, graph
         self.folder, self.run, self.summary = folder, facts.record, summary
         self.threshold, self.levels = facts.threshold, facts.record["levels"]
         self.complete, self.stopped = facts.complete, facts.stopped
@@ -69,10 +71,10 @@ class Result:
     @cached_property
     def _table(self) -> pa.Table:
         given = self._given
-        return to_table(given, self._facts.timed) if isinstance(given, list) else given
+        return to_table(given, self.facts.timed) if isinstance(given, list) else given
 
     def _rows_of(self, table: pa.Table) -> list[Row]:
-        directed, tested = self._facts.directed, bool(tested_columns(self._table))
+        directed, tested = self.facts.directed, bool(tested_columns(self._table))
         return [Row.of_record(record, directed, tested) for record in records(table)]
 
     def _take(self, places: pa.Array) -> list[Row]:
@@ -109,14 +111,12 @@ class Result:
 
     @property
     def heading(self) -> str:
-        if self._facts.is_census:
-            from gminer.report.terminal import census_size
-
-            size = census_size(self._facts.options)
+        if self.facts.is_census:
+            size = census_size(self.facts.options)
             return f"{counted(len(self), 'class', 'classes')} of {size}."
-        if self._facts.options.get("measure") == "graphs":
+        if self.facts.options.get("measure") == "graphs":
             return (
-                f"{counted(len(self), 'pattern')} in at least {graphs_needed(self._facts)} graphs."
+                f"{counted(len(self), 'pattern')} in at least {graphs_needed(self.facts)} graphs."
             )
         return f"{counted(len(self), 'pattern')} at a threshold of {number(self.threshold)}."
 
@@ -124,13 +124,13 @@ class Result:
         from gminer.report.gallery import cross_section
         from gminer.report.notebook import gallery
 
-        best = cross_section(self._table, self._facts, ROWS_IN_A_NOTEBOOK)
+        best = cross_section(self._table, self.facts, ROWS_IN_A_NOTEBOOK)
         rows = sorted(self._take(to_arrow(best)), key=lambda row: (row.n_vertices, row.n_edges))
         heading = self.heading
         if len(rows) < len(self):
-            which = "first" if self._facts.is_census else "best of their sizes"
+            which = "first" if self.facts.is_census else "best of their sizes"
             heading += f" Here are {len(rows)}, the {which}; report() shows more."
-        return gallery(rows, heading, self.warning, n_graphs=n_graphs(self._facts))
+        return gallery(rows, heading, self.warning, n_graphs=n_graphs(self.facts))
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         return self._table.__arrow_c_stream__(requested_schema)
@@ -168,8 +168,9 @@ class Result:
 
     def pattern_file(self, id: str) -> dict[str, Any]:
         """Return a row as a pattern file, which names the run's graph if it is still there."""
-        row, facts = self[id].to_dict(), self._facts
-        options, inputs, flags = facts.graph_options(), facts.inputs(), facts.measure_flags()
+        row, facts = self[id].to_dict(), self.facts
+        options, inputs = facts.graph_options(), facts.inputs()
+        flags = flags_of({term: facts.options.get(term) for term in TERMS}, MeasureOptions)
         if "graph" in inputs and ("labels" in inputs or "labels" not in options):
             row |= {"graph": str(inputs["graph"]), **options}
         else:
@@ -186,11 +187,16 @@ class Result:
         """The graph that was mined, unless the result was read from a folder."""
         return self._graph
 
+    @property
+    def files(self) -> list[Path]:
+        """Those that its folder has, or may get."""
+        return [self.folder / name for name in FOLDER_FILES] if self.folder else []
+
     def mined_graph(self, moved: Any = None, labels: Any = None) -> Graph:
         """Return the graph that was mined. Name it, or its labels, if they have moved."""
         if moved is None and labels is None and self._graph:
             return self._graph
-        if moved is None and (moved := self._facts.graph_source().get("graph")) is None:
+        if moved is None and (moved := self.facts.graph_source().get("graph")) is None:
             raise InputError("The run read it from no file.")
         return self._read_graph(moved, labels)
 
@@ -198,7 +204,7 @@ class Result:
         """Write all the rows as .csv, .tsv, .jsonl, .json, .lg, .graphml or .parquet."""
         from gminer.report.export import export
 
-        export(self._table, self._facts.directed, path := self._free_path(out))
+        export(self._table, self.facts.directed, path := self._free_path(out))
         return path
 
     def report(self, graph: Any = None, *, labels: Any = None, out: PathLike | None = None) -> Path:
@@ -218,22 +224,21 @@ class Result:
             graph = self._graph or self._graph_if_needed(ON_REQUEST.patterns)
         else:
             graph = self._read_graph(graph, labels)
-        return write_page(self._table, self._facts, graph, ON_REQUEST, self.folder, path)
+        return write_page(self._table, self.facts, graph, ON_REQUEST, self.folder, path)
 
     def _free_path(self, out: PathLike) -> Path:
         path = Path(expanded(out))
-        own = [self.folder / name for name in FOLDER_FILES] if self.folder else []
-        refuse_to_overwrite(path, own, "belongs to the results")
+        refuse_to_overwrite(path, self.files, "belongs to the results")
         read = self._graph.inputs if self._graph else ()
-        refuse_to_overwrite(path, [*self._facts.inputs().values(), *read], "was mined")
+        refuse_to_overwrite(path, [*self.facts.inputs().values(), *read], "was mined")
         return path
 
     def _graph_if_needed(self, most: int) -> Graph | None:
         from gminer.store import examples
 
         absent = self._table["images"].slice(0, most).to_pylist().count(0)
-        if len(examples.load(self.folder, self._facts)) < min(len(self), most) - absent:
-            if path := self._facts.inputs().get("graph"):
+        if len(examples.load(self.folder, self.facts)) < min(len(self), most) - absent:
+            if path := self.facts.inputs().get("graph"):
                 with suppress(InputError):
                     return self._read_graph(path, None)
             self.notes.append(
@@ -246,11 +251,11 @@ class Result:
         from gminer.graph.load import load_graph
 
         if not isinstance(graph, Graph):
-            options = self._facts.graph_options()
+            options = self.facts.graph_options()
             if labels is None and options.get("labels") == "-":
                 raise InputError("The run read its labels from standard input. Give --labels FILE.")
             graph = load_graph(graph, build(GraphOptions, options), labels)
-        if checksum(graph) != self._facts.checksum:
+        if checksum(graph) != self.facts.checksum:
             raise InputError(
                 f"This is not the graph that {self.folder or 'the result'} was mined from. "
                 "Give that graph, with the same labels and options."
@@ -264,31 +269,3 @@ def read_result(folder: PathLike) -> Result:
     if result.warning:
         warnings.warn(result.warning, IncompleteWarning, stacklevel=2)
     return result
-
-
-def draw(
-    pattern: Any, out: PathLike | None = None, *, directed: bool | None = None, timed: bool = False
-) -> str:
-    """Return a pattern's drawing as SVG, and write it to `out` if that is given.
-
-    `pattern` is anything that `support` takes. `directed` matters only where it has no arrows of
-    its own, as in a list of edges. `timed` numbers the edges as events, as those of a row in time
-    always are.
-    """
-    from gminer.report.drawing.svg import to_svg
-
-    if out is not None and Path(out).suffix.lower() != ".svg":
-        raise InputError(f"{out}: a drawing is SVG. End the name in .svg.")
-    drafts = read_patterns(pattern)
-    if len(drafts) != 1:
-        raise InputError(f"There are {len(drafts):,} patterns, and a drawing holds one. Pick it.")
-    [draft] = drafts
-    with located(draft.source):
-        if directed is None:
-            stated = build(GraphOptions, {"directed": draft.options.get("directed")}).directed
-            directed = bool(stated if draft.arrows is None else draft.arrows)
-        svg = to_svg(draft.finish(directed, timed or draft.timed or "time" in draft.options))
-    if out is not None:
-        with replacing(Path(expanded(out))) as draft_file:
-            draft_file.write_bytes(svg.encode())
-    return svg

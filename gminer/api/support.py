@@ -6,14 +6,13 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
-from gminer.api.mine import split_objects
+from gminer.api.arguments import split_objects
 from gminer.config.files import overruled
 from gminer.config.graph import GraphOptions
 from gminer.config.keywords import keywords
 from gminer.config.model import build, check, narrow
 from gminer.config.search import SupportOptions
 from gminer.errors import IncompleteWarning, InputError, LabelWarning, OutOfTime, located
-from gminer.files import refuse_to_overwrite, require_writable
 from gminer.graph.formats.detect import is_graph_file
 from gminer.graph.load import load_graph
 from gminer.graph.model import Graph
@@ -33,11 +32,12 @@ class Request:
     """Patterns, each with its graph, all read and checked before any is measured."""
 
     def __init__(self, graph: Any, patterns: list[Any], options: dict[str, Any]) -> None:
-        given, self._graph, self._labels = split_objects(graph, options)
+        given, objects = split_objects({**options, "graph": graph}, "graph", "labels")
+        self._graph, self._labels = objects.get("graph"), objects.get("labels")
         self.options = build(SupportOptions, given)
         deadline = self.options.deadline()
         self.notes: list[str] = []
-        self.warnings: list[str] = []
+        self._warnings: dict[str, type[Warning]] = {}
         self.queries: list[Query] = []
         self._indexes: dict[tuple[str | None, GraphOptions], Index] = {}
         drafts = [draft for source in patterns for draft in read_patterns(source)]
@@ -53,25 +53,21 @@ class Request:
                 f"The measure is nu. For the rows' own, add --measure {mined_by.pop()}."
             )
         for index, group in groupby(drafts, lambda draft: self._index_for(draft, given)):
-            self.queries.append(
-                Query(
-                    index,
-                    [self._fit(draft, index.graph) for draft in group],
-                    self.options,
-                    deadline,
-                )
-            )
-        if self.options.occurrences is not None:  # before the work, which may be long
-            from gminer.tables.write import check_ending
+            in_one_graph = [self._fit(draft, index.graph) for draft in group]
+            self.queries.append(Query(index, in_one_graph, self.options, deadline))
+        if self.options.occurrences is not None:
+            from gminer.tables.write import check_out
 
-            path = Path(self.options.occurrences)
-            refuse_to_overwrite(path, [*self.graphs[0].inputs, *filter(None, [drafts[0].file])])
-            check_ending(path)
-            require_writable(path)
+            files = [draft.file for draft in drafts if draft.file]
+            check_out(Path(self.options.occurrences), [*self.graphs[0].inputs, *files])
 
     @property
     def graphs(self) -> list[Graph]:
         return [index.graph for index in self._indexes.values()]
+
+    @property
+    def warnings(self) -> list[Warning]:
+        return [kind(text) for text, kind in self._warnings.items()]
 
     def __iter__(self) -> Iterator[Support]:
         for query in self.queries:
@@ -87,7 +83,9 @@ class Request:
         if not self.options.by_vertex:
             self.notes.append("harmful, mni and graphs are left out, as they take no --overlap.")
         if not has_scs():
-            self.warnings.append(f"theta and schrijver are left out. They need {NO_SCS}")
+            self._warnings[f"theta and schrijver are left out. They need {NO_SCS}"] = (
+                IncompleteWarning
+            )
 
     def _index_for(self, draft: Draft, given: dict[str, Any]) -> Index:
         """A graph that is already read needs none of the options that a pattern file has for it."""
@@ -126,16 +124,22 @@ class Request:
         )
 
     def _fit(self, draft: Draft, graph: Graph) -> Pattern:
+        is_overruled = self._graph is None or self.options.directed is not None
         with located(draft.source):
-            is_overruled = self._graph is None or self.options.directed is not None
-            if draft.arrows is None and draft.edges and not is_overruled:
-                draft.arrows = check(SupportOptions, draft.options).get("directed")
-            draft.drop_fillers(not graph.vertex_labels, not graph.edge_labels)
-            pattern = draft.finish(graph.directed, graph.timed)
-            self.warnings += [
-                text for text in label_warnings(pattern, graph) if text not in self.warnings
-            ]
+            pattern = fitted(draft, graph, is_overruled)
+            self._warnings |= dict.fromkeys(
+                label_warnings(pattern, graph, "the support is 0"), LabelWarning
+            )
         return pattern
+
+
+def fitted(draft: Draft, graph: Graph, is_overruled: bool = False) -> Pattern:
+    """The pattern as it is sought in a graph. Unless overruled, its file says if it has arrows."""
+    stated = check(SupportOptions, draft.options)
+    if draft.arrows is None and draft.edges and not is_overruled:
+        draft.arrows = stated.get("directed")
+    draft.drop_fillers(not graph.vertex_labels, not graph.edge_labels)
+    return draft.finish(graph.directed, graph.timed)
 
 
 @keywords(SupportOptions)
@@ -148,8 +152,8 @@ def iter_support(
     """
     patterns = [patterns] if isinstance(patterns, str | Path) else list(patterns)
     request = Request(graph, patterns, {**options, "measure": measure})
-    for text in request.warnings:
-        warnings.warn(text, IncompleteWarning if NO_SCS in text else LabelWarning, stacklevel=2)
+    for warning in request.warnings:
+        warnings.warn(warning, stacklevel=2)
     rows: list[Support] = []
     try:
         for row in request:

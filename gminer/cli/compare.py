@@ -40,7 +40,7 @@ def compare(a: str, b: str, config: str | None, **options: Any) -> None:
         terminal.say(
             f"{side.letter}: {side.name}, {counted(len(side.found), 'pattern')} in {size}."
         )
-    terminal.say(*(f"Warning: {text}" for text in request.warnings))
+    terminal.warn(request.warnings)
     try:
         with terminal.working(request.progress.__str__):
             rows = request.finish().rows

@@ -24,7 +24,7 @@ def draw(pattern: str, out: str, directed: bool | None, timed: bool) -> None:
       gminer draw 'a:drug -[binds]-> b:gene -> c:gene' --out pattern.svg
       gminer show results pxm4tq2ahc7d | gminer draw - --out pattern.svg
     """
-    from gminer.api.results import draw
+    from gminer.api.draw import draw
 
     draw(pattern, out, directed=directed, timed=timed)
     click.echo(printable(f"Wrote {out}."), err=True)

@@ -48,7 +48,7 @@ def features(
     except OutOfTime as stop:
         terminal.say(f"{stop} There is no table.")
         raise
-    terminal.say(*(f"Warning: {warning}" for warning in request.warnings))
+    terminal.warn(request.warnings)
     out = request.options.out
     if request.options.json:
         records = (row.to_dict() for row in found.tests) if request.test else () if out else found

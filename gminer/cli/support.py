@@ -44,7 +44,7 @@ def support(patterns: tuple[str, ...], graph: str | None, **options: Any) -> Non
     terminal.say(*request.notes)
     for loaded in request.graphs:
         terminal.say(*load_summary(loaded))
-    terminal.say(*(f"Warning: {text}" for text in request.warnings))
+    terminal.warn(request.warnings)
     if request.options.significance and not request.options.json:
         terminal.result(null_line(null_or_default(request.options.null, request.graphs[0].timed)))
     any_fraction = any_undecided = False

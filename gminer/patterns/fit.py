@@ -11,16 +11,18 @@ from gminer.text import listed
 CURES = {"vertex": "--labels FILE or --vertex-label COLUMN", "edge": "--edge-label COLUMN"}
 
 
-def label_warnings(pattern: Pattern, graph: Graph) -> list[str]:
+def label_warnings(pattern: Pattern, graph: Graph, outcome: str) -> list[str]:
     """Return a warning for each label that the graph lacks, unless it has none of that kind."""
     edge_labels = [label for _, _, label in pattern.edges]
     return [
-        *_missing("vertex", pattern.labels, graph.vertex_labels),
-        *_missing("edge", edge_labels, graph.edge_labels),
+        *_missing("vertex", pattern.labels, graph.vertex_labels, outcome),
+        *_missing("edge", edge_labels, graph.edge_labels, outcome),
     ]
 
 
-def _missing(kind: str, wanted: Iterable[Label], known: tuple[str, ...]) -> Iterator[str]:
+def _missing(
+    kind: str, wanted: Iterable[Label], known: tuple[str, ...], outcome: str
+) -> Iterator[str]:
     for label in dict.fromkeys(wanted):
         if label is None or label in known:
             continue
@@ -31,6 +33,6 @@ def _missing(kind: str, wanted: Iterable[Label], known: tuple[str, ...]) -> Iter
             )
         nearest = difflib.get_close_matches(label, known, n=4, cutoff=0)
         yield (
-            f"The graph has no {kind} label {label!r}, so the support is 0. "
+            f"The graph has no {kind} label {label!r}, so {outcome}. "
             f"Nearest: {listed([repr(other) for other in nearest])}."
         )

@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TYPE_CHECKING, TextIO
 
 from gminer.errors import log
@@ -41,6 +41,9 @@ class Terminal:
     def say(self, *lines: str) -> None:
         """Print a message to stderr."""
         self._print(map(printable, lines), sys.stderr)
+
+    def warn(self, warnings: Iterable[Warning]) -> None:
+        self.say(*(f"Warning: {warning}" for warning in warnings))
 
     def result(self, *lines: str) -> None:
         """Print results to stdout."""
@@ -115,6 +118,11 @@ class Terminal:
         if not self._said_compiling:
             self._said_compiling = True
             self.say("Compiling the kernels. This takes some seconds, and only on their first use.")
+
+
+def shown_if(wanted: bool, status: Callable[[], str]) -> AbstractContextManager[None]:
+    """The line of progress of a Python function, which is silent unless it is asked."""
+    return Terminal().working(status) if wanted else nullcontext()
 
 
 def mining_status(summary: Summary) -> str:

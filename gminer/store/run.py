@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,7 +11,6 @@ import msgspec
 import pyarrow as pa
 
 from gminer.config.graph import GraphOptions
-from gminer.config.measure import MeasureOptions
 from gminer.config.model import settings_of
 from gminer.errors import InputError
 from gminer.files import RUN, read_text
@@ -20,6 +18,7 @@ from gminer.files import RUN, read_text
 # A reader of format 1 would take the rows of a run with --time for patterns without it.
 FORMAT, FORMAT_WITHOUT_TIME = 2, 1
 MAX_BYTES = 256 << 20
+TERMS = "measure", "overlap", "induced"  # the options that say what a support means
 
 
 class Level(msgspec.Struct):
@@ -79,16 +78,6 @@ class RunFacts(msgspec.Struct):
         """The graph's path and its options, or nothing if it came from no file."""
         path = self.options.get("graph")
         return {} if path in (None, "-") else {"graph": path, **self.graph_options()}
-
-    def measure_flags(self) -> list[str]:
-        """The flags with which `gminer support` measures as the run did."""
-        given, settings = self.options, settings_of(MeasureOptions)
-        return [
-            settings[name].flag
-            + ("" if given[name] is True else f" {shlex.quote(str(given[name]))}")
-            for name in ("measure", "overlap", "induced")
-            if given.get(name) not in (None, settings[name].default)
-        ]
 
     def inputs(self) -> dict[str, Path]:
         """The options that named a file which is still there."""

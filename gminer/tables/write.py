@@ -13,6 +13,7 @@ import pyarrow.csv
 import pyarrow.parquet
 
 from gminer.errors import InputError
+from gminer.files import PathLike, refuse_to_overwrite, require_writable
 from gminer.tables.formulas import guarded
 from gminer.tables.packing import plain_name, writing
 from gminer.tables.typed import decoded
@@ -36,6 +37,13 @@ def write_table(batches: Iterable[pa.RecordBatch], schema: pa.Schema, path: Path
             writer.write_batch(batch if as_parquet else _without_formulas(batch))
             rows += batch.num_rows
     return rows
+
+
+def check_out(path: Path, inputs: Iterable[PathLike]) -> None:
+    """Fail before the work, which may be long, if its table can't be written."""
+    refuse_to_overwrite(path, inputs)
+    check_ending(path)
+    require_writable(path)
 
 
 def check_ending(path: Path) -> None:

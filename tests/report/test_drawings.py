@@ -9,7 +9,7 @@ import pytest
 from sample_runs import NASTY, page_data, page_drawing
 
 from gminer import InputError, Pattern
-from gminer.api.results import draw
+from gminer.api.draw import draw
 from gminer.report.drawing.svg import Artist
 from gminer.text import printable
 
