@@ -107,3 +107,9 @@ def test_making_large_candidates_counts_against_the_budget(monkeypatch):
     charged = candidates_within_the_budget()
     monkeypatch.setattr("gminer.costs.tries", lambda *size: 0)
     assert charged < candidates_within_the_budget()
+
+
+def test_mni_where_a_parent_leaves_one_orbit_two_domains():
+    graph = gminer.read_graph([(6, 1), (6, 2), (1, 2), (2, 1)], directed=True)
+    rows = gminer.mine(graph, minsup=2, min_vertices=2, max_vertices=2, measure="mni", induced=True)
+    assert [(str(row.pattern), row.support) for row in rows] == [("a -> b -> a", 2)]

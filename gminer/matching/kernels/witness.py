@@ -82,7 +82,8 @@ def _sweep_role(
                     break
             elif outcome == EXHAUSTED:
                 for mate in range(len(cursor)):
-                    if tally.orbit[mate] == role:
+                    # What parents hand down may differ within an orbit.
+                    if tally.orbit[mate] == role and has(space.domains, mate, vertex):
                         discard(space.domains, mate, vertex)
                         tally.sizes[mate] -= 1
                 if tally.sizes[role] < rule.needed:
