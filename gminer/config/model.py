@@ -8,6 +8,7 @@ import inspect
 import os
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from datetime import timedelta
 from functools import cache
 from numbers import Number
 from pathlib import Path
@@ -139,6 +140,8 @@ def _typed(setting: Setting, value: Any) -> Any:
         return Function.of(value) if callable(value) else value
     if isinstance(value, os.PathLike):
         value = os.fspath(value)
+    elif isinstance(value, timedelta):
+        value = f"{value.total_seconds():f}s"
     elif isinstance(value, Number) and not isinstance(value, bool):
         value = str(value)  # as typed: a column may be called 3, and numpy's numbers are welcome
     if setting.path != "never" and isinstance(value, str):

@@ -72,6 +72,8 @@ def on_labels(graph: Graph) -> list[str]:
 
 def on_direction(graph: Graph, options: GraphOptions) -> list[str]:
     """Where every edge is listed both ways, that is just how the file writes it."""
+    if options.directed is None and graph.timed and graph.opposed:
+        return ["Events run both ways, but have no direction. If it matters, give --directed."]
     if options.directed is not None or not 0 < graph.opposed < graph.n_edges:
         return []
     return [

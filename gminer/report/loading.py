@@ -45,7 +45,7 @@ def load_summary(graph: Graph) -> list[str]:
 
 
 def _on_events(graph: Graph, events: Events) -> list[str]:
-    window = f"A pattern's lie within {events.window}." if events.window else suggestion(graph)
+    window = f"The window is {events.window}." if events.window else suggestion(graph)
     lines = [f"These edges have {counted(len(events.times), 'event')}. {window}"]
     n_moments = 1 + int((events.times[1:] > events.times[:-1]).sum())
     if 2 * n_moments <= len(events.times):

@@ -51,14 +51,16 @@ def read_times(table: Table, column: int, options: GraphOptions) -> Times:
 
 def _ticks(cells: pa.Array, values: np.ndarray) -> tuple[np.ndarray, int]:
     """Return the ticks and their decimal places. Plain digits are read exactly, as nanoseconds."""
-    room = DIGITS - math.floor(math.log10(np.ptp(values) + 1)) - 1
+    spacing = np.spacing(np.abs(values).max() or 1)  # of floats as large as these
+    room = DIGITS - 1 - math.floor(math.log10(np.ptp(values) + spacing))
     if matches(cells, r"^-?\d{1,19}(\.\d{1,18})?$").all():
         exact = cells.cast(pa.decimal256(37, 18))
         if np.allclose(to_numpy(exact.cast(pa.float64())), values):  # the point is not of thousands
+            room = min(room, 18)
             since = pc.round(pc.subtract(exact, pc.min(exact)), room)
             scaled = since.cast(pa.decimal256(38, room))
             return np.frombuffer(scaled.buffers()[1], np.int64)[: 4 * len(cells) : 4].copy(), room
-    places = min(room, -math.ceil(math.log10(np.spacing(np.abs(values).max() or 1))))
+    places = min(room, -math.ceil(math.log10(spacing)))
     return np.round((values - values.min()) * 10.0**places).astype(np.int64), places
 
 

@@ -99,6 +99,18 @@ def test_motifs_beside_a_burst(seed):
     assert {f: row.images for f, row in by_form(gminer.motifs(graph), log).items()} == by_class
 
 
+@pytest.mark.parametrize("directed", [False, True])
+def test_the_commands_agree_where_vertices_have_several_labels(directed):
+    log = naive.random_log(0)
+    labels = pa.table({"id": [*range(7), 0, 1, 2, 3], "label": [*"xxxxxxyyyyy"]})
+    graph = gminer.read_graph(log.table(), **log.options() | {"directed": directed}, labels=labels)
+    motifs = {row.id: row for row in gminer.motifs(graph, edges=2, size=3)}
+    mined = [row for row in gminer.mine(graph, minsup=1, max_edges=2) if row.n_edges == 2]
+    assert {row.id for row in mined} == motifs.keys()
+    for row, asked in zip(mined, gminer.iter_support(graph, mined), strict=True):
+        assert len({(one.images, one.embeddings) for one in (row, asked, motifs[row.id])}) == 1
+
+
 def test_motifs_with_supports():
     log = naive.random_log(0, n=8, m=30)
     images = naive.images_by_form(log, 3, 3)

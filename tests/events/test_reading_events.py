@@ -1,7 +1,7 @@
 """Times as people write them, windows, and what is refused."""
 
 import math
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import networkx
 import pyarrow as pa
@@ -43,6 +43,8 @@ def images(source, within, pattern=CHAIN, **options):
         ("1e-3", "4e-3", "3e-3", "0.0029"),
         ("1700000000.000000001", "1700000000.000000003", "2e-9", "1e-9"),
         ("1700000000000000001", "1700000000000000003", "2", "1.9"),
+        ("100000000000000000", "1700000000000000000", "1.6e18", "1.5e18"),
+        ("1e-20", "4e-20", "3e-20", "2e-20"),
         ("2024-02-28", "2024-03-01", "2d", "47h"),
         ("2024-01-01 23:59:59.5", "2024-01-02T00:00:00.25", "0.75s", "749ms"),
         ("2024-03-31T01:30:00+01:00", "2024-03-31T03:30:00+02:00", "1h", "59m"),
@@ -64,7 +66,7 @@ def test_other_ways_to_give_times(chain):
     assert "milliseconds. If so, give --within 3600000" in fine.notes[-1]
     when = [datetime(2024, 1, 1, hour, tzinfo=UTC) for hour in (1, 3)]
     table = pa.table({"when": when, "p": ["u", "v"], "q": ["v", "w"]})
-    assert (images(table, "2h"), images(table, "1h")) == (1, 0)
+    assert (images(table, timedelta(hours=2)), images(table, "1h")) == (1, 0)
     multigraph = networkx.MultiDiGraph([(1, 2, {"when": 1}), (1, 2, {"when": 2})])
     assert images(multigraph, 1, "a -> b, a -> b") == 1
 
@@ -104,6 +106,17 @@ def test_rows_count_what_was_left_out_and_columns_are_carried(tmp_path):
     ]
     patterns = 'a -[">=75"]-> b -["<75"]-> c', 'a -["<75"]-> b -> c'
     assert [gminer.support(path, p, bin="amount:75", **options).images for p in patterns] == [1, 0]
+
+
+def test_events_of_two_sides_and_of_many_graphs():
+    columns = {"user": [1, 2, 1, 2], "item": [1, 1, 1, 1], "t": [1, 2, 4, 3], "day": [*"xxyy"]}
+    options = {"time": "t", "within": 9, "source": "user", "target": "item"}
+    row = gminer.support(pa.table(columns), "a -- b:item -- c", bipartite=True, **options)
+    assert row.images == 4
+    table = pa.table(columns | {"item": [7] * 4})
+    row = gminer.support(table, "a -- b -- c", graph_column="day", measure="graphs", **options)
+    assert (row.support, row.images) == (2, 2)
+    assert sorted(row.occurrences()["row_1"].to_pylist()) == [1, 4]
 
 
 def test_repeated_rows_are_events_and_the_summary_says_so(tmp_path):

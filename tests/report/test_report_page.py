@@ -276,3 +276,18 @@ def test_a_notebook_shrinks_no_drawing_and_says_of_how_many_graphs(browser, mole
     assert (shown[0].n_vertices, shown[-1].n_vertices, shown[-1].n_edges) == (1, 22, 22)
     scales = "return [...document.querySelectorAll('svg')].map(svg => svg.getScreenCTM().a)"
     assert browser.run(scales) == [1] * 12
+
+
+def test_a_pattern_in_time_reads_as_a_sequence(browser, tmp_path):
+    (path := tmp_path / "paid.csv").write_text(
+        "from,to,t,how\nu,v,2,wire\nv,w,1,cash\nu,v,3,cash\n"
+    )
+    reading = {"directed": True, "time": "t", "within": 2, "edge_label": "how"}
+    row = gminer.mine(path, minsup=1, out=tmp_path / "out", **reading)[-1]
+    browser.open(tmp_path / "out/report.html", fragment=f"#{row.id}")
+    assert browser.texts("#detail-events li") == ["a → b cash", "c → a wire", "c → a cash"]
+    assert facts_of(browser)["Size"] == "3 vertices, 3 events"
+    [copied] = browser.texts("#detail-json")
+    assert gminer.support(path, copied, **reading).id == row.id
+    [command] = browser.texts("#detail-command")
+    assert "--time t --within 2" in command
