@@ -95,6 +95,11 @@ def even_turn(rounds: int, near_entries: int, entries: int) -> int:
     return 40 * CALL + (rounds + 4) * near_entries + 4 * entries
 
 
+def minvar_round(entries: int) -> int:
+    """A few sweeps read each entry, and numpy then sums the loads and prices for a proof."""
+    return 50 * CALL + 20 * entries
+
+
 def cbc_model(columns: int, rows: int) -> int:
     """python-mip adds each column and row by itself, and even an empty model takes half a ms."""
     return 100 * CALL + 700 * (columns + rows)
@@ -108,6 +113,29 @@ def cbc_solve(iterations: int, columns: int, rows: int, entries: int) -> int:
 def cbc_forecast(columns: int, tight_rows: int) -> int:
     """At worst there is an iteration for each row of the basis, and each reads all of that."""
     return cbc_model(columns, tight_rows) + 20 * tight_rows**2
+
+
+# Counting. These only choose among plans, which all give the same counts.
+
+CREDITED_IMAGE = 20  # it is found, held and credited
+CORE_IMAGE = 8  # it is found, and handed to the plan's kernel
+LIST = 1  # a vertex's arcs are looked up
+PULL, PUSH, MEET = 0.1, 0.25, 0.2  # an arc is read; leads to a write; is tested against a set
+
+
+def plan(vertices: int, edges: int) -> int:
+    """Python tries the ways to count a pattern, and the graph's arcs are sorted by their kinds."""
+    return 400 * CALL + 4 * (vertices + edges)
+
+
+def quotient(k: int) -> int:
+    """Python merges and orders each cell of its matrix of ties."""
+    return 2 * CALL * k**2
+
+
+def vector(entries: float) -> float:
+    """A step of a plan is called, and writes its entries."""
+    return 2 + 0.5 * entries
 
 
 # Other notions of overlap

@@ -136,6 +136,11 @@ class Row:
         return self.pattern.n_edges
 
     @property
+    def timed(self) -> bool | None:
+        """Like the column, which only rows of patterns in time have."""
+        return self.pattern.timed or None
+
+    @property
     def large_images(self) -> str | None:
         """The digits of a count that is too large for a table's column `images`."""
         return str(self.images) if (self.images or 0) >> 63 else None

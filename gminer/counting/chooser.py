@@ -3,6 +3,7 @@
 from collections import defaultdict
 from functools import cache
 
+from gminer import costs
 from gminer.counting.blocks import Blocks
 from gminer.counting.columns import Counts, Owners, Question, Sum
 from gminer.counting.conditions import Conditions
@@ -23,7 +24,6 @@ from gminer.counting.shapes import (
 from gminer.counting.tables import Tables
 from gminer.work import Meter
 
-STEPS_OF_A_QUOTIENT = 2000  # to plan it, for each cell of its matrix of ties
 DOUBT = 2  # in favour of maps, whose blocks later patterns may share
 MOST_QUOTIENTS = 200_000
 NARROWED_FROM = 8  # vertices. Smaller patterns gain more from sharing their blocks
@@ -76,7 +76,7 @@ class Chooser:
 
     def _has_few_quotients(self, shape: Shape, steps: float) -> bool:
         """Whether they can be planned in so many steps. Groups of rivals multiply their numbers."""
-        most = min(steps / (STEPS_OF_A_QUOTIENT * shape.size**2), MOST_QUOTIENTS)
+        most = min(steps / costs.quotient(shape.size), MOST_QUOTIENTS)
         if self.induced:
             denser = 2.0 ** min(len(open_pairs(shape)), 64)
             most = (most - denser) / denser**0.5  # many are alike, and all have fewer quotients

@@ -17,6 +17,7 @@ from gminer.counting.kernels.pairs import count_arcs, select_arcs
 from gminer.counting.pairs import Kind, from_the_other_end, pairs_of
 from gminer.matching.index import Index
 from gminer.matching.kernels.adjacency import Adjacency, set_sizes
+from gminer.matching.sets import as_flags, as_sets
 from gminer.patterns.pattern import Label, Pattern
 
 IMPOSSIBLE = -1  # the domain or the tie that nothing fits
@@ -87,13 +88,11 @@ class Conditions:
         return self._domain(self.domains[one] & self.domains[other])
 
     def members(self, domain: int) -> np.ndarray:
-        return np.unpackbits(self.domains[domain].view(np.uint8), bitorder="little").nonzero()[0]
+        return as_flags(self.domains[domain]).nonzero()[0]
 
     def with_an_arc(self, domain: int, channel: Channel) -> int:
         """The part of a domain that has arcs of a channel."""
-        flags = np.zeros(64 * len(self.domains[domain]), bool)
-        flags[: self.index.n_vertices] = self._degrees(domain, channel)
-        return self._domain(np.packbits(flags, bitorder="little").view(np.int64))
+        return self._domain(as_sets(self._degrees(domain, channel) > 0))
 
     def edges(self, there: tuple[Label, ...], back: tuple[Label, ...], no_more: bool) -> int:
         """The tie of the labels of a pattern's edges, in each direction, between two vertices."""
@@ -138,10 +137,8 @@ class Conditions:
             np.array([self.domains[channel.domain] for channel in channels]),
             sum(self.fan(self.anywhere, channel).total for channel in channels),
         )
-        heads = self.pairs.neighbours[arcs]
-        return Adjacency(start, heads, np.zeros(0, np.int64), len(channels), 0), self.pairs.kinds[
-            arcs
-        ]
+        heads, kinds = self.pairs.neighbours[arcs], self.pairs.kinds[arcs]
+        return Adjacency(start, heads, np.zeros(0, np.int64), len(channels), 0), kinds
 
     def _degrees(self, domain: int, channel: Channel) -> np.ndarray:
         ends = np.array([self.domains[domain], self.domains[channel.domain]])

@@ -15,6 +15,7 @@ from gminer.counting.threads import on_threads
 from gminer.matching.kernels.backtrack import Induced
 from gminer.matching.kernels.plan import Plan, plan_in_order
 from gminer.matching.matcher import Matcher
+from gminer.matching.sets import as_sets
 from gminer.patterns.pattern import Pattern
 from gminer.work import Meter
 
@@ -109,10 +110,9 @@ def _pieces(core: Core, conditions: Conditions, wanted: int) -> Iterator[tuple[n
             parts.append([members])
             continue
         vertices = conditions.members(domain)
-        hand_of = np.full(64 * len(members), -1, np.int16)
+        hand_of = np.full(conditions.index.n_vertices, -1, np.int16)
         hand_of[vertices] = np.arange(len(vertices))[::-1] % hands  # the largest hub goes first
-        bits = [np.packbits(hand_of == hand, bitorder="little") for hand in range(hands)]
-        parts.append([hand.view(np.int64) for hand in bits])
+        parts.append([as_sets(hand_of == hand) for hand in range(hands)])
     return product(*parts)
 
 

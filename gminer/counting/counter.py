@@ -60,9 +60,7 @@ class Counter:
 
     def by_graph(self, patterns: Iterable[Pattern], induced: bool = False) -> Iterator[Column]:
         """Yield a column for each pattern. A graph that is not one of many is number 0."""
-        graph = self.index.graph
-        parts = np.zeros(graph.n_vertices) if graph.parts is None else graph.parts
-        owners = Owners(parts[self.index.vertex_of].astype(np.int64), graph.n_parts)
+        owners = Owners(self.index.part_of.astype(np.int64), self.index.graph.n_parts)
         for at, question, images, _ in self._answers(patterns, owners, False, induced):
             yield Column(at, question.role, *images)
 

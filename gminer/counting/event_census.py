@@ -12,9 +12,9 @@ from gminer.counting.kernels.events import ROLE_BITS, Tally, Walk, tally_events
 from gminer.counting.threads import on_threads
 from gminer.errors import InputError
 from gminer.graph.model import Graph
-from gminer.matching.event_sets import from_remainders
 from gminer.matching.kernels.chains import Window, count_on_spans, make_window
 from gminer.matching.kernels.timing import Timeline
+from gminer.matching.remainders import from_remainders
 from gminer.matching.timeline import timeline_of
 from gminer.patterns.canonical import canonical
 from gminer.patterns.pattern import Label, Pattern

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from gminer import costs
 from gminer.counting.columns import NO_ROLE, Counts, Owners, Question
 from gminer.counting.trie import PatternTrie
 from gminer.matching.index import Index
@@ -13,9 +14,6 @@ from gminer.patterns.pattern import Pattern
 from gminer.work import Meter, OutOfWork
 
 TOGETHER_FROM = 100  # questions
-STEPS_OF_A_PLAN = 400_000
-STEPS_OF_A_PLAN_PER_ITEM = 4  # for each vertex and edge of the graph
-STEPS_OF_AN_IMAGE = 20  # to find it, hold it and credit it
 
 
 def listed(
@@ -37,7 +35,7 @@ def listed(
 
 
 def patience(index: Index) -> int:
-    return STEPS_OF_A_PLAN + STEPS_OF_A_PLAN_PER_ITEM * (index.n_vertices + index.graph.n_edges)
+    return costs.plan(index.n_vertices, index.graph.n_edges)
 
 
 def _tries(index: Index, questions: list[Question], meter: Meter) -> list[PatternTrie]:
@@ -53,7 +51,7 @@ def _tries(index: Index, questions: list[Question], meter: Meter) -> list[Patter
 
 def _images(index: Index, pattern: Pattern, induced: bool, meter: Meter) -> np.ndarray | None:
     steps = patience(index)
-    most = max(steps // STEPS_OF_AN_IMAGE, index.n_vertices)
+    most = max(steps // costs.CREDITED_IMAGE, index.n_vertices)
     try:
         return Matcher(index, pattern, most, Meter(meter.stop, steps), induced=induced).all_images()
     except OutOfWork:

@@ -3,9 +3,10 @@
 All the counts that list the same core share one program, in which equal steps are one step.
 """
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
+from gminer import costs
 from gminer.counting.conditions import Channel, Conditions
 from gminer.counting.kernels import evaluate as op
 from gminer.counting.shapes import Shape
@@ -13,13 +14,6 @@ from gminer.counting.shapes import Shape
 NOTHING = -1
 CLOSURE = 0.3  # a guess at how often two neighbours of a vertex are joined
 CLOSURE_AGAIN = 0.7  # and at how often a vertex with two of a core's ties has a further one
-STEPS_OF_A_CORE = 8  # to list one image
-STEPS_OF_A_STEP = 2
-STEPS_OF_A_LIST = 1
-STEPS_OF_A_PULL = 0.1  # for each arc, as are the next two
-STEPS_OF_A_PUSH = 0.25
-STEPS_OF_A_MEET = 0.2
-STEPS_OF_AN_ENTRY = 0.5
 
 
 class Listing(NamedTuple):
@@ -73,16 +67,11 @@ class Program:
         self.zero, self.one = self.constant(0), self.constant(1)
 
     def needs(self, results: Iterable[int]) -> set[int]:
-        found, waiting = set(), list(results)
-        while waiting:
-            if (step := waiting.pop()) not in found:
-                found.add(step)
-                waiting += self.steps[step].inputs
-        return found
+        return with_inputs(results, self.steps)
 
     def cost(self, results: Iterable[int]) -> float:
         """The steps of work that these results add to what is booked."""
-        listing = 0 if self.booked else STEPS_OF_A_CORE * sum(self.images)
+        listing = 0 if self.booked else costs.CORE_IMAGE * sum(self.images)
         return listing + sum(self.costs[step] for step in self.needs(results) - self.booked)
 
     def arcs(self, shape: Shape, vertex: int, depths: int = 0) -> int:
@@ -100,7 +89,7 @@ class Program:
                     fewest = min(size, self.sizes[vector], self.conditions.lower_degree)
                     kept = (CLOSURE if is_first else CLOSURE_AGAIN) * fewest
                     step = Step(op.MEET, (vector,), depth, channel)
-                    vector = self._add(step, kept, STEPS_OF_A_MEET * size)
+                    vector = self._add(step, kept, costs.MEET * size)
         return vector
 
     def pushes(self, vector: int, shape: Shape, tail: int, head: int) -> Iterator[int]:
@@ -112,7 +101,7 @@ class Program:
             inputs = (vector, vector, *lists) if lists else (vector,)
             step = Step(op.PUSH, inputs, NOTHING, channel, reach)
             yield self._add(
-                step, min([size, *map(self.sizes.__getitem__, lists)]), STEPS_OF_A_PUSH * arcs
+                step, min([size, *map(self.sizes.__getitem__, lists)]), costs.PUSH * arcs
             )
 
     def pulls(self, vector: int, among: int, shape: Shape, tail: int, head: int) -> Iterator[int]:
@@ -120,7 +109,7 @@ class Program:
         channel, size = shape.channel(tail, head), self.sizes[among]
         for lists, reach, fan in self._routes(vector, shape, tail, head):
             step = Step(op.PULL, (vector, among, *lists), NOTHING, channel, reach)
-            yield self._add(step, size, size * (STEPS_OF_A_LIST + STEPS_OF_A_PULL * fan))
+            yield self._add(step, size, size * (costs.LIST + costs.PULL * fan))
 
     def _routes(
         self, vector: int, shape: Shape, tail: int, head: int
@@ -136,9 +125,7 @@ class Program:
         if is_near and self.levels[vector] and not self.conditions.is_weighted(channel.tie):
             ends = tuple(self.arcs(shape, end, depths=1) for end in (tail, head))
             size = self.sizes[ends[0]]
-            lists = self._add(
-                Step(op.NARROW, ends, extra=channel), size, STEPS_OF_A_MEET * size * fan
-            )
+            lists = self._add(Step(op.NARROW, ends, extra=channel), size, costs.MEET * size * fan)
             yield (lists,), op.NARROWED, CLOSURE * fan
 
     def times(self, one: int, other: int) -> int:
@@ -157,7 +144,7 @@ class Program:
         return vector
 
     def sum(self, vector: int) -> int:
-        return self._add(Step(op.SUM, (vector,)), 0, STEPS_OF_A_PULL * self.sizes[vector])
+        return self._add(Step(op.SUM, (vector,)), 0, costs.PULL * self.sizes[vector])
 
     def entry(self, vector: int, depth: int) -> int:
         return self._add(Step(op.ENTRY, (vector,), depth), 0, 0)
@@ -184,9 +171,7 @@ class Program:
             for table in shape.factors[depth]:
                 numbers.append(self._add(Step(op.LOOK_UP, (), depth, table), 0, 0))
             for earlier in range(depth):
-                if shape.ties[earlier][depth] and self.conditions.is_weighted(
-                    shape.ties[earlier][depth]
-                ):
+                if (tie := shape.ties[earlier][depth]) and self.conditions.is_weighted(tie):
                     channel = shape.channel(earlier, depth)
                     size = self.conditions.fan(shape.domains[earlier], channel).met
                     arcs = self._add(Step(op.ARCS, (), earlier, channel), size, 0)
@@ -208,11 +193,21 @@ class Program:
             self.steps.append(step)
             self.levels.append(level)
             self.sizes.append(size)
-            each = STEPS_OF_A_STEP + STEPS_OF_AN_ENTRY * size + work
+            each = costs.vector(size) + work
             if not level and len(self.images) > 1:  # sizes are those that the next level meets
                 each *= self.conditions.usual.mean / self.conditions.usual.met
             self.costs.append(self.images[level] * each)
         return number
+
+
+def with_inputs(wanted: Iterable[int], nodes: Sequence[Any]) -> set[int]:
+    """The numbers of some steps or tables, and of all their `inputs`, direct or not."""
+    found, waiting = set(), list(wanted)
+    while waiting:
+        if (node := waiting.pop()) not in found:
+            found.add(node)
+            waiting += nodes[node].inputs
+    return found
 
 
 def choices(shape: Shape, vertex: int, placed: Iterable[int], conditions: Conditions) -> float:

@@ -12,8 +12,9 @@ from gminer.counting.conditions import Conditions
 from gminer.counting.cores import run
 from gminer.counting.kernels.arithmetic import TOO_LARGE, Arithmetic
 from gminer.counting.kernels.evaluate import SUM
-from gminer.counting.program import Core, Job, Listing, Program
+from gminer.counting.program import Core, Job, Listing, Program, with_inputs
 from gminer.counting.shapes import Shape
+from gminer.matching.remainders import combined
 from gminer.work import Meter
 
 BYTES_OF_TABLES = 64 << 20  # that are made together, unless a single count needs more
@@ -54,12 +55,7 @@ class Tables:
         return len(self.planned) - 1
 
     def needs(self, tables: Iterable[int]) -> set[int]:
-        found, waiting = set(), list(tables)
-        while waiting:
-            if (table := waiting.pop()) not in found:
-                found.add(table)
-                waiting += self.planned[table].inputs
-        return found
+        return with_inputs(tables, self.planned)
 
     def values(self, tables: Iterable[int]) -> Iterator[tuple[int, np.ndarray]]:
         """Yield each table with its exact values, in any order, holding few of them at a time."""
@@ -88,8 +84,7 @@ class Tables:
         while known:
             prime = next(primes)
             for table, values in self._made(list(known), prime):
-                lacking = (values - known[table]) * pow(modulus, -1, prime) % prime
-                known[table] += lacking * modulus
+                known[table] = combined(known[table], modulus, values, prime)
                 if modulus * prime > self._bound(table):
                     yield table, known.pop(table)
             modulus *= prime

@@ -191,7 +191,7 @@ class ClassReader:
 
     def _of_each_graph(self, column: str, kind: str) -> pa.Array:
         read = self._labelled_by(column, kind)
-        owners = np.zeros(read.n_vertices, int) if read.parts is None else read.parts
+        owners = read.part_of
         codes, names = read.vertex_codes, read.vertex_labels
         if kind == "edge":
             owners, codes, names = owners[read.sources], read.edge_codes, read.edge_labels

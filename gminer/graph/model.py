@@ -83,5 +83,10 @@ class Graph:
         return len(self.vertex_codes)
 
     @property
+    def part_of(self) -> np.ndarray:
+        """`parts`, where a graph that is not one of many is number 0."""
+        return np.zeros(self.n_vertices, np.int32) if self.parts is None else self.parts
+
+    @property
     def n_edges(self) -> int:
         return len(self.sources)

@@ -169,7 +169,7 @@ def _as_parquet(columns: Columns, stated: dict[str, bool]) -> bytes:
 
 def _as_lg(graph: Graph, fill_labels: bool) -> tuple[bytes, bytes | None, list[str]]:
     """Return the file, with numbers throughout as other miners want them, and its key."""
-    parts = np.zeros(graph.n_vertices, int) if graph.parts is None else graph.parts
+    parts = graph.part_of
     order = np.argsort(parts, kind="stable")
     if graph.parts is not None:  # keep 0:2 before 0:10
         order = np.lexsort((to_numpy(pc.binary_length(graph.ids)), parts))

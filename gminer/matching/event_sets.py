@@ -3,8 +3,7 @@
 One map of vertices may carry very many images. That changes no support, only counts and listings.
 """
 
-import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -12,13 +11,13 @@ from gminer import costs
 from gminer.matching.index import Index
 from gminer.matching.kernels.chains import count_on_maps, list_on_maps, make_window
 from gminer.matching.matcher import Matcher
+from gminer.matching.remainders import from_remainders
 from gminer.matching.timeline import wanted_events
 from gminer.patterns.canonical import count_automorphisms
 from gminer.patterns.pattern import Pattern
 from gminer.work import Meter
 
 ENTRIES_OF_A_BATCH = 1 << 19
-FIRST_MODULUS = 1 << 62
 
 
 class EventSets:
@@ -88,16 +87,3 @@ class EventSets:
         """Equal for the rows of one image, and only for those."""
         events = np.ascontiguousarray(rows[:, -len(self.wanted) :])
         return events.view(f"V{events.shape[1] * 8}").ravel().tolist()
-
-
-def from_remainders(remainders: Callable[[int], tuple[np.ndarray, float]]) -> np.ndarray:
-    """Return exact counts, given a function of a modulus that also has a ceiling on their sum."""
-    known = modulus = FIRST_MODULUS
-    counts, ceiling = remainders(modulus)
-    while known <= 2 * ceiling:
-        modulus -= 1
-        if math.gcd(known, modulus) == 1:
-            lacking = remainders(modulus)[0].astype(object) - counts.astype(object)
-            counts = counts + lacking * pow(known, -1, modulus) % modulus * known
-            known *= modulus
-    return counts

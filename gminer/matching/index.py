@@ -38,7 +38,7 @@ class Index:
         self.graph = graph
         n = self.n_vertices = graph.n_vertices
         degrees = np.bincount(graph.sources, minlength=n) + np.bincount(graph.targets, minlength=n)
-        parts = np.zeros(n, np.int32) if graph.parts is None else graph.parts
+        parts = graph.part_of
         order = degrees + parts * (degrees.max(initial=0) + 1)
         self.vertex_of = np.argsort(order, stable=True)  # rank → the graph's number
         self.part_of = parts[self.vertex_of]

@@ -4,8 +4,9 @@ from gminer.config.measure import MeasureOptions
 from gminer.errors import InputError
 from gminer.graph.model import Graph
 from gminer.graph.window import require_window
-from gminer.matching.event_sets import FIRST_MODULUS, EventSets
+from gminer.matching.event_sets import EventSets
 from gminer.matching.matcher import Matcher
+from gminer.matching.remainders import FIRST_MODULUS
 from gminer.measures.bounds import Bounds
 
 

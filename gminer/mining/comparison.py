@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 
-class Comparison:
+class NullTest:
     """One statistic of many patterns. A value is a pair of bounds, and NaN where it is unknown.
 
     Values within `tolerance`, relatively, tie. So do bounds that overlap, and a tie counts in both

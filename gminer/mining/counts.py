@@ -40,7 +40,7 @@ class Counting(Generic[AnyRow]):
         counts: dict[Pattern, tuple[str, str]] = {}
         size = PATTERNS_OF_A_REMOTE_TASK if _is_remote(executor.context) else ROWS_OF_A_BATCH
         tasks = [patterns[begin : begin + size] for begin in range(0, len(patterns), size)]
-        for task, found in executor.map(count, tasks, list):
+        for task, found in executor.map(count, tasks):
             counts.update(zip(task, found, strict=True))
         self.progress.patterns = 0
         for row in rows:

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from contextlib import closing
 from itertools import groupby
 from operator import attrgetter
-from typing import TYPE_CHECKING
+
+import numpy as np
 
 from gminer.config.search import SearchOptions
 from gminer.counting.counter import Counter
@@ -18,9 +19,6 @@ from gminer.results import Progress
 from gminer.runtime.executor import Executor
 from gminer.tables.sparse import CountTable
 from gminer.work import Meter
-
-if TYPE_CHECKING:
-    import numpy as np
 
 
 class Tabulation:
@@ -41,9 +39,8 @@ class Tabulation:
         self.progress = Progress(0, len(patterns), "Counting", "patterns")
 
     def fill(self, deadline: float, test: ClassTest | None = None) -> None:
-        """The work is off the main thread, so that Ctrl-C or the deadline can stop it."""
         with closing(Executor(Index.of(self.graph), self.options, deadline)) as executor:
-            list(executor.spread(lambda _: self._count(executor, test), [None]))
+            executor.call(lambda: self._count(executor, test))
 
     def _count(self, executor: Executor, test: ClassTest | None) -> None:
         context, named = executor.context, list(self.patterns.items())

@@ -17,7 +17,7 @@ from gminer.errors import OutOfTime, plain_interrupts
 from gminer.graph.model import Graph
 from gminer.matching.index import Index
 from gminer.measures.bounds import EXACT
-from gminer.mining.comparison import Comparison
+from gminer.mining.comparison import NullTest
 from gminer.mining.nulls.models import rewiring
 from gminer.mining.significance import as_fields, bounds_of, value_of
 from gminer.patterns.canonical import count_automorphisms, pattern_id
@@ -44,7 +44,7 @@ def motif_rows(executor: Executor, summary: Summary) -> Iterator[Row]:
     summary.classes = Progress(stage="Supports", units="classes")
     try:
         with plain_interrupts():
-            [(_, census)] = executor.map(take_census, [options.size], int)
+            [(_, census)] = executor.map(take_census, [options.size])
             table = {form: _row(form, int(n), int(fits), executor) for form, n, fits in census}
             summary.reach(options.size)
             if options.measure:
@@ -82,7 +82,7 @@ def _census(options: MotifOptions, graph: Graph) -> Census | EventCensus:
 
 def _measure(table: Table, executor: Executor, progress: Progress) -> None:
     progress.total, measure = len(table), executor.context.options.measure
-    for form, verdict in executor.map(value_of, list(table), lambda form: form):
+    for form, verdict in executor.map(value_of, list(table)):
         support, upper, exact = verdict.bounds.stated()
         table[form] = replace(
             table[form], measure=measure, support=support, upper=upper, exact=exact
@@ -96,8 +96,8 @@ def _tested(table: Table, executor: Executor, progress: Progress) -> Table:
     progress.total = options.significance or 0
     place = {form: at for at, form in enumerate(table)}
     images = np.array([row.images for row in table.values()], float)
-    counts, supports = Comparison(images, images), Comparison(*bounds_of(table.values()), EXACT)
-    for _, found in executor.map(survey, range(progress.total), int):
+    counts, supports = NullTest(images, images), NullTest(*bounds_of(table.values()), EXACT)
+    for _, found in executor.map(survey, range(progress.total)):
         places = [place.setdefault(form, len(place)) for form in found.forms]
         images, lower, upper = np.zeros((3, len(place)))
         images[places] = found.images

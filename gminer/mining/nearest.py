@@ -23,9 +23,8 @@ class Nearest:
 
     def offer(self, candidate: Candidate, upper: float, is_reported: bool = False) -> None:
         self.is_needed &= not is_reported
-        if self.is_needed:
-            entries = sorted([*self.shortlist, (candidate, upper)], key=lambda entry: -entry[1])
-        self.shortlist = entries[:SHORTLIST] if self.is_needed else []
+        entries = [*self.shortlist, (candidate, upper)] if self.is_needed else []
+        self.shortlist = sorted(entries, key=lambda entry: -entry[1])[:SHORTLIST]
 
     def offer_best(
         self, batch: Patterns, places: np.ndarray, uppers: np.ndarray, graph: Graph

@@ -130,13 +130,9 @@ class Query:
     def stream(
         self, found: Occurrences, deadline: float = math.inf
     ) -> Generator[pa.RecordBatch, None, None]:
-        """Make each batch off the main thread, so that Ctrl-C or the deadline can stop it."""
         with closing(Executor(self.index, self.options, deadline)) as executor:
             batches = found.batches(Meter(executor.context.stop))
-            while True:
-                [(_, batch)] = executor.map(lambda *_: next(batches, None), [0], int)
-                if batch is None:
-                    return
+            while (batch := executor.call(lambda: next(batches, None))) is not None:
                 yield batch
 
     def write(self, found: Occurrences, path: Path, deadline: float = math.inf) -> Occurrences:
@@ -150,7 +146,7 @@ class Query:
         return found
 
     def _measured(self, executor: Executor) -> Iterator[Support]:
-        for number, row in executor.map(self._measure, range(len(self.wanted)), int):
+        for number, row in executor.map(self._measure, range(len(self.wanted))):
             del self.so_far[number]
             self.done += 1
             yield row

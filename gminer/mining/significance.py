@@ -13,7 +13,7 @@ from gminer.matching.index import Index
 from gminer.measures.bounds import EXACT, Goal
 from gminer.measures.registry import Verdict
 from gminer.mining import rivals, tasks
-from gminer.mining.comparison import Comparison
+from gminer.mining.comparison import NullTest
 from gminer.mining.nulls.models import rewiring
 from gminer.patterns.pattern import Pattern
 from gminer.results import Progress, Row, Significance
@@ -45,7 +45,7 @@ def significance(
     progress.total = executor.context.options.significance or 0
     patterns = [row.pattern for row in rows]
     images = np.array([row.images for row in rows], float)
-    supports, counts = Comparison(*bounds_of(rows), EXACT), Comparison(images, images)
+    supports, counts = NullTest(*bounds_of(rows), EXACT), NullTest(images, images)
     times_chosen: collections.Counter[str] = collections.Counter()
     for _, outcome in executor.map(
         try_rewiring, range(progress.total), lambda number: Trial(number, patterns, search)

@@ -45,10 +45,14 @@ class Memory(Protocol):
     def record(self, finished: Iterable[tuple[bytes, Any]]) -> None: ...
 
 
+def itself(task: Any) -> Any:
+    return task
+
+
 class Limit(NamedTuple):
     """A limit that tasks carry. A result that did not feel it is that of the task without it."""
 
-    lifted: Callable[[Any], Any] = lambda task: task
+    lifted: Callable[[Any], Any] = itself
     was_felt: Callable[[Any, Any], bool] = lambda task, result: False
 
 
@@ -96,7 +100,7 @@ class Executor:
         self,
         function: Callable[[Context, Any], Result],
         items: Iterable[Item],
-        task_of: Callable[[Item], Any],
+        task_of: Callable[[Item], Any] = itself,
         limit: Limit = NO_LIMIT,
     ) -> Iterator[tuple[Item, Result]]:
         """Yield each item with `function(context, task_of(item))`. Items are drawn as needed.
@@ -136,6 +140,11 @@ class Executor:
             while queue and queue[0].done:
                 slot = queue.popleft()
                 yield slot.item, slot.result
+
+    def call(self, function: Callable[[], Result]) -> Result:
+        """Work off the main thread, so that Ctrl-C or the deadline can end the wait."""
+        [(_, result)] = self.map(lambda *_: function(), [None])
+        return result
 
     def spread(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Map on this machine's threads, for work that is done faster than it is sent or saved."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gminer.version import __version__
 
-ENGINE = ("counting", "lp", "matching", "measures", "mining", "patterns", "runtime", "significance")
+ENGINE = ("counting", "lp", "matching", "measures", "mining", "patterns", "runtime")
 LIBRARIES = ("igraph", "mip", "numba", "numpy")
 
 

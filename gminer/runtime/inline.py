@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from gminer.runtime.executor import NO_LIMIT, Context, Executor, Item, Limit, Result
+from gminer.runtime.executor import NO_LIMIT, Context, Executor, Item, Limit, Result, itself
 from gminer.work import Meter
 
 
@@ -20,7 +20,7 @@ class InlineExecutor(Executor):
         self,
         function: Callable[[Context, Any], Result],
         items: Iterable[Item],
-        task_of: Callable[[Item], Any],
+        task_of: Callable[[Item], Any] = itself,
         limit: Limit = NO_LIMIT,
     ) -> Iterator[tuple[Item, Result]]:
         for item in items:

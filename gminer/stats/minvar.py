@@ -12,6 +12,7 @@ from itertools import count
 
 import numpy as np
 
+from gminer import costs
 from gminer.stats.hypergraph import Hypergraph, Weighting
 from gminer.stats.kernels.balls import sweep
 from gminer.work import STEPS_PER_SECOND, Meter
@@ -21,7 +22,6 @@ GAP, LATE_GAP, EARLY_ROUNDS = 1e-10, 5e-7, 300
 MAX_STEPS = 40 * STEPS_PER_SECOND
 PENALTY = 0.3  # times the total weight; from 0.03 to 1, this took the fewest sweeps
 SWEEPS = 5  # between two proofs
-STEPS_PER_ENTRY, STEPS_PER_ROUND = 20, 50_000
 
 
 class Parts:
@@ -68,13 +68,13 @@ def _solve(parts: Parts, start: np.ndarray, meter: Meter) -> tuple[np.ndarray, f
                 break
             penalty = PENALTY * np.sqrt(lower)
             prices = _ascend(parts, random.permutation(active), weights, prices, penalty)
-            costs = prices[parts.tuples].sum(axis=1)
-            active = np.flatnonzero((weights > 0) | (costs < 1.05))
+            row_costs = prices[parts.tuples].sum(axis=1)
+            active = np.flatnonzero((weights > 0) | (row_costs < 1.05))
             if weights.any() and (size := 1 / parts.worst_variance(weights)) > lower:
                 best, lower = weights.copy(), size
-            if costs.min() > 0:
-                upper = min(upper, (np.sqrt(parts.squares(prices)).sum() / costs.min()) ** 2)
-            meter.charge(STEPS_PER_ROUND + STEPS_PER_ENTRY * parts.tuples.size)
+            if row_costs.min() > 0:
+                upper = min(upper, (np.sqrt(parts.squares(prices)).sum() / row_costs.min()) ** 2)
+            meter.charge(costs.minvar_round(parts.tuples.size))
     return best, float(upper)
 
 

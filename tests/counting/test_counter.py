@@ -202,7 +202,7 @@ def test_maps_past_64_bits_cancel_exactly(route):
 
 def test_a_trie_hands_on_the_patterns_that_it_gives_up(monkeypatch):
     monkeypatch.setattr(listing, "TOGETHER_FROM", 0)
-    monkeypatch.setattr(listing, "_patience", lambda index: 3000)
+    monkeypatch.setattr(listing, "patience", lambda index: 3000)
     paths = [unlabelled((v, v + 1) for v in range(length)) for length in range(1, 6)]
     assert Counter(Index(clique(12)), jobs=2).images(paths) == [
         perm(12, k) // 2 for k in range(2, 7)

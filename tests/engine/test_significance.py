@@ -10,7 +10,7 @@ from inputs import as_graph, plain
 from scipy import stats
 
 import gminer
-from gminer.mining.comparison import Comparison
+from gminer.mining.comparison import NullTest
 from gminer.mining.nulls.models import MODELS
 from gminer.report.digits import support_text
 from gminer.results import Row
@@ -101,7 +101,7 @@ def test_wildcards_are_counted_as_images_in_the_rewirings():
 
 
 def test_bounds_that_overlap_are_a_tie():
-    comparison = Comparison(np.array([99.0]), np.array([100.0]))
+    comparison = NullTest(np.array([99.0]), np.array([100.0]))
     for lower in 99.5, 99.6, 99.7:
         comparison.add(np.array([lower]), np.array([100.5]))
     figures = comparison.figures()

@@ -25,7 +25,7 @@ def kinds(graph: Graph, seed: int) -> Draw:
     _, first, pair_of = np.unique(
         low * graph.n_vertices + high, return_index=True, return_inverse=True
     )
-    pairs, parts = np.column_stack((low[first], high[first])), _parts(graph)
+    pairs, parts = np.column_stack((low[first], high[first])), graph.part_of
     colours = classes(parts, graph.vertex_codes, sides(graph, parts, pairs, seed))
     from_high = (graph.sources == high) & graph.directed
     bundles = [
@@ -49,7 +49,7 @@ def kinds(graph: Graph, seed: int) -> Draw:
 def degrees(graph: Graph, seed: int) -> Draw:
     """A link is an edge, whose kind is its label. Edges of different labels ignore each other."""
     ends, codes = np.column_stack((graph.sources, graph.targets)), graph.edge_codes
-    alike = classes(_parts(graph)[graph.sources], codes)
+    alike = classes(graph.part_of[graph.sources], codes)
     chain = Chain(ends, alike, not graph.directed, codes, graph.directed, seed)
 
     def draw(number: int) -> Graph:
@@ -60,12 +60,12 @@ def degrees(graph: Graph, seed: int) -> Draw:
 
 
 def vertex_labels(graph: Graph, seed: int) -> Draw:
-    shuffled = _shuffling(np.arange(graph.n_vertices), graph.vertex_codes, _parts(graph), seed)
+    shuffled = _shuffling(np.arange(graph.n_vertices), graph.vertex_codes, graph.part_of, seed)
     return lambda number: replace(graph, vertex_codes=shuffled(number))
 
 
 def edge_labels(graph: Graph, seed: int) -> Draw:
-    owners, parts = classes(graph.sources, graph.targets), _parts(graph)[graph.sources]
+    owners, parts = classes(graph.sources, graph.targets), graph.part_of[graph.sources]
     shuffled = _shuffling(owners, graph.edge_codes, parts, seed)
     return lambda number: _with_edges(graph, graph.sources, graph.targets, shuffled(number))
 
@@ -128,7 +128,7 @@ def _shuffling(
 def _orders_of_events(graph: Graph, seed: int) -> Callable[[int], np.ndarray]:
     """A rewiring's number → for each event, another of the same graph, each once."""
     assert graph.events is not None
-    parts = _parts(graph)[graph.sources[graph.events.edges]]
+    parts = graph.part_of[graph.sources[graph.events.edges]]
     places = np.argsort(np.argsort(parts, stable=True))
 
     def order(number: int) -> np.ndarray:
@@ -141,10 +141,6 @@ def _orders_of_events(graph: Graph, seed: int) -> Callable[[int], np.ndarray]:
 def _with_events(graph: Graph, edges: np.ndarray) -> Graph:
     assert graph.events is not None
     return replace(graph, events=replace(graph.events, edges=edges.astype(np.int32)))
-
-
-def _parts(graph: Graph) -> np.ndarray:
-    return np.zeros(graph.n_vertices, np.int32) if graph.parts is None else graph.parts
 
 
 def _set_digests(owners: np.ndarray, members: np.ndarray) -> np.ndarray:
