@@ -6,7 +6,6 @@ Command modules import numpy, pyarrow, numba and rich inside their functions, so
 import gc
 import io
 import os
-import pkgutil
 import shlex
 import signal
 import sys
@@ -16,6 +15,7 @@ from pathlib import Path
 
 import click
 
+from gminer.cli.help import COMMANDS, CommandsInSections
 from gminer.errors import GminerError, InputError, OutOfTime, UnclearInput, plain_interrupts
 from gminer.text import printable
 from gminer.version import __version__
@@ -23,22 +23,28 @@ from gminer.version import __version__
 FAILED, BAD_INPUT, OUT_OF_TIME, INTERRUPTED = 1, 2, 3, 130
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    cls=CommandsInSections,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(__version__, prog_name="gminer")
 def main() -> None:
     """Find the frequent subgraph patterns of one large graph.
 
+    A pattern's support, ν*, is the number of its independent occurrences: those that share a vertex
+    share a weight of 1. `gminer COMMAND --help` gives a command's options.
+
     \b
     Examples:
-      gminer mine graph.edgelist --minsup 0.2%
-      gminer support pattern.json
+      gminer info graph.edgelist
+      gminer mine graph.edgelist --minsup 0.2% --max-vertices 4 --out found
+      gminer support 'a -- b -- c -- a' --graph graph.edgelist
     """
 
 
-# Each other module here holds the command of its own name.
-for module in pkgutil.iter_modules(__path__):
-    if module.name != "options":
-        main.add_command(getattr(import_module(f"{__name__}.{module.name}"), module.name))
+# Each command is in the module of its own name.
+for command in " ".join(COMMANDS.values()).split():
+    main.add_command(getattr(import_module(f"{__name__}.{command}"), command))
 
 
 def run() -> None:

@@ -6,13 +6,14 @@ from typing import Any
 import click
 
 from gminer.cli.features import MOST_SHOWN
+from gminer.cli.help import OptionsInSections
 from gminer.cli.options import flags
 from gminer.config.features import CompareOptions
 from gminer.errors import OutOfTime
 from gminer.text import counted
 
 
-@click.command()
+@click.command(cls=OptionsInSections, common="out json")
 @click.argument("a", metavar="DIR_A")
 @click.argument("b", metavar="DIR_B")
 @click.option("--config", metavar="FILE.yaml", help="Read options from a file. Flags overrule it.")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from gminer.cli.help import OptionsInSections
 from gminer.cli.options import PATH, flags
 from gminer.config.graph import GraphOptions
 from gminer.text import listed, printable
@@ -22,12 +23,12 @@ out_flag = click.option(
 )
 
 
-@click.command()
+@click.command(cls=OptionsInSections, common="out labels vertex_label directed")
 @click.argument("path", metavar="GRAPH")
 @out_flag
 @flags(GraphOptions)
 def convert(path: str, out: str, **options: Any) -> None:
-    """Write a graph as .lg, as an edge list with its labels file, or as Parquet.
+    """Write a graph as .lg, an edge list or Parquet.
 
     A .lg file has numbers for ids and labels, as other miners want. A key beside it says what
     they stand for.

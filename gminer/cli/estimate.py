@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from gminer.cli.help import OptionsInSections
 from gminer.cli.options import flags, json_flag
 from gminer.cli.weights import show
 from gminer.config.model import settings_of
@@ -12,15 +13,15 @@ from gminer.config.stats import EstimateOptions
 RANGE = settings_of(EstimateOptions)["range"]
 
 
-@click.command()
+@click.command(cls=OptionsInSections, common="objects shared_objects value range by as_json")
 @click.argument("table")
 @click.option(RANGE.flag, nargs=2, metavar=RANGE.metavar, help=RANGE.text)
 @flags(EstimateOptions, without=("range",))
 @json_flag
 def estimate(table: str, as_json: bool, **options: Any) -> None:
-    """Estimate a mean from rows that share objects, with an interval that allows for it.
+    """Estimate a mean from rows that share objects.
 
-    TABLE is a CSV or Parquet file with one example a row.
+    TABLE is a CSV or Parquet file with one example a row. The intervals allow for the sharing.
 
     \b
     Examples:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from gminer.cli.help import OptionsInSections
 from gminer.cli.options import flags
 from gminer.config.features import FeatureOptions
 from gminer.errors import OutOfTime
@@ -17,14 +18,14 @@ if TYPE_CHECKING:
 MOST_SHOWN = 30
 
 
-@click.command()
+@click.command(cls=OptionsInSections, common="graph per induced classes out json")
 @click.argument("patterns", metavar="PATTERNS...", nargs=-1, required=True)
 @click.option("--config", metavar="FILE.yaml", help="Read options from a file. Flags overrule it.")
 @flags(FeatureOptions)
 def features(
     patterns: tuple[str, ...], graph: str | None, config: str | None, **options: Any
 ) -> None:
-    """Count patterns at each vertex or in each graph, and test them against classes.
+    """Count patterns for each vertex or graph, and test classes.
 
     PATTERNS is a result folder, or anything that `support` takes. A vertex has a column for each
     role that it can have in a pattern.
@@ -41,7 +42,7 @@ def features(
 
     request = FeatureRequest(graph, list(patterns), config, options)
     terminal = Terminal()
-    terminal.say(*load_summary(request.graph), *request.notes)
+    terminal.say(*load_summary(request.graph, counts_graphs=True), *request.notes)
     try:
         with terminal.working(request.tabulation.progress.__str__):
             found = request.finish()

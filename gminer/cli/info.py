@@ -5,11 +5,12 @@ from typing import Any
 
 import click
 
+from gminer.cli.help import OptionsInSections
 from gminer.cli.options import flags, json_flag
 from gminer.config.graph import GraphOptions
 
 
-@click.command()
+@click.command(cls=OptionsInSections, common="labels vertex_label directed as_json")
 @click.argument("path", metavar="GRAPH")
 @flags(GraphOptions)
 @json_flag

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from gminer.cli.help import OptionsInSections
 from gminer.cli.options import flags
 from gminer.config.search import MineOptions
 from gminer.errors import OutOfTime
@@ -18,20 +19,23 @@ if TYPE_CHECKING:
     from gminer.report.progress import Terminal
 
 
-@click.command()
+@click.command(
+    cls=OptionsInSections, common="minsup top max_vertices labels vertex_label directed out json"
+)
 @click.argument("graph", required=False)
 @click.option("--config", metavar="FILE.yaml", help="Read options from a file. Flags overrule it.")
 @flags(MineOptions, without=("graph",))
 def mine(graph: str | None, config: str | None, **options: Any) -> None:
     """Find the frequent patterns of a graph.
 
-    GRAPH is a file, or - for standard input. Every support comes with proved bounds, and neither
-    --tau nor --precision (capped aside) changes which patterns are found.
+    GRAPH is a file, a folder of many graphs, or - for standard input. A pattern is frequent if its
+    support reaches --minsup. By default that is ν*, the number of its independent occurrences.
 
     \b
     Examples:
       gminer mine graph.edgelist --minsup 0.2%
       gminer mine edges.csv --labels nodes.csv --minsup 50 --max-vertices 4 --out results
+      gminer mine payments.csv --directed --time date --within 1h --minsup 20 --max-edges 4
       gminer mine --config run.yaml --json
     """
     from gminer.api.mine import iter_mine
@@ -46,7 +50,7 @@ def mine(graph: str | None, config: str | None, **options: Any) -> None:
     is_saved = mining.options.out is not None
     terminal = Terminal(outlives_reader=is_saved)
     top = Highlights(bool(mining.options.top), is_saved, mining.options_in_force)
-    terminal.say(*load_summary(mining.graph))
+    terminal.say(*load_summary(mining.graph, mining.options.measure == "graphs"))
     if not mining.options.top:
         of_what = population(mining.graph, mining.options)
         terminal.say(*threshold_lines(mining.summary.threshold, *of_what))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from gminer.cli.help import OptionsInSections
 from gminer.cli.options import flags
 from gminer.config.motifs import MotifOptions
 from gminer.errors import OutOfTime
@@ -20,7 +21,9 @@ if TYPE_CHECKING:
 MOST_SHOWN = 30
 
 
-@click.command()
+@click.command(
+    cls=OptionsInSections, common="size significance labels vertex_label directed out json"
+)
 @click.argument("graph", required=False)
 @click.option("--config", metavar="FILE.yaml", help="Read options from a file. Flags overrule it.")
 @flags(MotifOptions, without=("graph", "induced"))
@@ -43,7 +46,7 @@ def motifs(graph: str | None, config: str | None, **options: Any) -> None:
 
     mining = Mining(graph, config, options, MotifOptions)
     terminal = Terminal(outlives_reader=mining.options.out is not None)
-    terminal.say(*load_summary(mining.graph))
+    terminal.say(*load_summary(mining.graph, mining.options.measure == "graphs"))
     first: list[Row] = []
     try:
         with terminal.working(partial(mining_status, mining.summary)), closing(mining):

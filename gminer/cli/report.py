@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 @click.option("--graph", metavar="FILE", help="The run's graph, if it has moved.")
 @click.option("--labels", metavar="FILE", help="Its labels file, if that has moved too.")
 def report(folder: str, graph: str | None, labels: str | None) -> None:
-    """Write DIR/report.html, a page of the run's patterns that works offline.
+    """Write a run's report.html again, a page that works offline.
 
     DIR is the folder that `mine --out` wrote. It keeps the example occurrences, so the graph is
     read only to find those that it lacks.

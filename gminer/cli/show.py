@@ -23,7 +23,7 @@ from gminer.errors import InputError
 def show(
     folder: str, pattern_id: str | None, sort: str | None, limit: int | None, as_json: bool
 ) -> None:
-    """List the patterns of a finished run, or print one as a pattern file.
+    """List a run's patterns, or print one as a pattern file.
 
     DIR is the folder that `mine --out` wrote. ID is a pattern's id, or enough of its start.
     `gminer support` and `gminer draw` accept the printed file as it is.

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from gminer.cli.help import OptionsInSections
 from gminer.cli.options import flags
 from gminer.config.search import OCCURRENCES_OF_A_COMMAND, SupportOptions, null_or_default
 from gminer.errors import OutOfTime
@@ -18,7 +19,9 @@ if TYPE_CHECKING:
 WHY_UNDECIDED = "Undecided: a solver met its limit. The true value lies within the bounds."
 
 
-@click.command()
+@click.command(
+    cls=OptionsInSections, common="graph labels vertex_label directed count occurrences json"
+)
 @click.argument("patterns", metavar="PATTERN...", nargs=-1, required=True)
 @flags(SupportOptions)
 def support(patterns: tuple[str, ...], graph: str | None, **options: Any) -> None:
@@ -43,7 +46,7 @@ def support(patterns: tuple[str, ...], graph: str | None, **options: Any) -> Non
     terminal = Terminal(outlives_reader=request.options.occurrences is not None)
     terminal.say(*request.notes)
     for loaded in request.graphs:
-        terminal.say(*load_summary(loaded))
+        terminal.say(*load_summary(loaded, request.options.measure in ("graphs", "all")))
     terminal.warn(request.warnings)
     if request.options.significance and not request.options.json:
         terminal.result(null_line(null_or_default(request.options.null, request.graphs[0].timed)))

@@ -7,13 +7,14 @@ from typing import Any
 
 import click
 
+from gminer.cli.help import OptionsInSections
 from gminer.cli.options import PATH, flags, json_flag
 from gminer.config.stats import WeightOptions
 from gminer.files import expanded
 from gminer.text import printable
 
 
-@click.command()
+@click.command(cls=OptionsInSections, common="objects shared_objects scheme out as_json")
 @click.argument("table")
 @flags(WeightOptions)
 @click.option(
@@ -21,9 +22,10 @@ from gminer.text import printable
 )
 @json_flag
 def weights(table: str, out: str | None, as_json: bool, **options: Any) -> None:
-    """Weigh rows that share objects, and say how many independent rows they are worth.
+    """Weigh rows that share objects, such as people and movies.
 
-    TABLE is a CSV or Parquet file with one example a row.
+    TABLE is a CSV or Parquet file with one example a row. The weights add up to the number of
+    independent rows that the table is worth.
 
     \b
     Examples:

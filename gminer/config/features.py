@@ -55,7 +55,8 @@ class CompareOptions(Settings, frozen=True, kw_only=True):
     ] = None
     induced: Induced = None
     precision: Annotated[
-        Literal["auto", "exact"], about("Prove bounds within 1%, or the exact values.")
+        Literal["auto", "exact"],
+        about("Prove bounds within 1% if a budget allows, or the exact values."),
     ] = "auto"
     jobs: Jobs = None  # type: ignore[valid-type]
     time_limit: TimeLimit = None  # type: ignore[valid-type]

@@ -19,7 +19,10 @@ OVERLAP_HELP = (
     "What two images share when they overlap: vertex, edge, two-vertex, two-edge, "
     "label:L1,L2 or distance:D."
 )
-PRECISION_HELP = "Prove only the verdict, bounds within 1%, the exact value, or stop at τ."
+PRECISION_HELP = (
+    "How far supports are proved: decide (frequent or not), auto (within 1%, if a budget allows) "
+    "or exact. capped is the thesis's miner, which stops at τ and can miss patterns."
+)
 MOST = 10**15
 
 WITHOUT_OVERLAP = {
@@ -33,9 +36,9 @@ class MeasureOptions(GraphOptions, frozen=True, kw_only=True):
     measure: Annotated[MeasureName, about(MEASURE_HELP, "NAME")] = "nu"
     overlap: Annotated[str | Function, about(OVERLAP_HELP, "KIND")] = "vertex"
     induced: Annotated[bool, about("Allow no further edges among the matched vertices.")] = False
-    precision: Annotated[Precision, about(PRECISION_HELP)] = "auto"
+    precision: Annotated[Precision, about(PRECISION_HELP, "NAME")] = "auto"
     tau: Annotated[
-        int, about("The most images that one pass of the matcher lists.", "N", ge=1, le=MOST)
+        int, about("The cap τ: the most images that the matcher lists at once.", "N", ge=1, le=MOST)
     ] = 100_000
 
     def __post_init__(self) -> None:

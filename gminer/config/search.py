@@ -13,11 +13,11 @@ from gminer.errors import InputError
 LabelList = str | tuple[str | int, ...] | None
 NullModel = Literal["kinds", "degrees", "vertex-labels", "edge-labels", "times"]
 NULL_HELP = (
-    "What those rewirings keep: kinds (mutual arcs, sides and how labels mix), only degrees, or "
+    "What the random graphs keep: kinds (mutual arcs, sides and how labels mix), only degrees, or "
     "the structure with vertex-labels or edge-labels shuffled, or all but the times of events.  "
     "[default: kinds, or times with --time]"
 )
-COUNT_HELP = "Count all the images, however many there are."
+COUNT_HELP = "Count all the images (occurrences), however many there are."
 OCCURRENCES_OF_A_COMMAND = 1_000_000  # which announces the cut. Python's calls have no such default
 MOST_HELP = (
     "The most images to write; those with weight always are.  "
@@ -39,10 +39,10 @@ class SearchOptions(MeasureOptions, frozen=True, kw_only=True):
     ] = None
     significance: Annotated[
         int | None,
-        about("Test each pattern against N rewirings of the graph.", "N", ge=1, le=10**7),
+        about("Test each pattern against N random graphs, such as 999.", "N", ge=1, le=10**7),
     ] = None
     null: Annotated[NullModel | None, about(NULL_HELP, "MODEL")] = None
-    seed: Annotated[int, about("The seed of those rewirings.", "N", ge=0)] = 0
+    seed: Annotated[int, about("The seed of the random graphs.", "N", ge=0)] = 0
     json: Annotated[bool, about("Print one JSON object a line, as results are found.")] = False
 
     def __post_init__(self) -> None:
@@ -64,7 +64,12 @@ class SearchOptions(MeasureOptions, frozen=True, kw_only=True):
 class RunOptions(SearchOptions, frozen=True, kw_only=True):
     """Of a command that writes a result folder, and may run on a cluster."""
 
-    out: Annotated[str | None, about("A folder for the results.", "DIR", path="always")] = None
+    out: Annotated[
+        str | None,
+        about(
+            "A folder for the rows and a report. The run can resume from it.", "DIR", path="always"
+        ),
+    ] = None
     overwrite: Annotated[
         bool, about("Replace the results of another graph or other options in --out.")
     ] = False
@@ -84,7 +89,7 @@ class RunOptions(SearchOptions, frozen=True, kw_only=True):
 
 class MineOptions(RunOptions, frozen=True, kw_only=True):
     minsup: Annotated[
-        str | None, about("The threshold: 50, or a share of the vertices such as 0.2%.", "S")
+        str | None, about("The least support: 50, or a share of the vertices such as 0.2%.", "S")
     ] = None
     top: Annotated[
         int | None, about("In place of a threshold: the K best patterns, and ties.", "K", ge=1)
@@ -184,7 +189,7 @@ class MineOptions(RunOptions, frozen=True, kw_only=True):
 
 
 class SupportOptions(SearchOptions, frozen=True, kw_only=True):
-    precision: Annotated[Precision, about(PRECISION_HELP)] = "exact"
+    precision: Annotated[Precision, about(PRECISION_HELP, "NAME")] = "exact"
     count: Annotated[bool, about(COUNT_HELP)] = False
     occurrences: Annotated[
         str | None, about("Write the images to a .csv or .parquet file.", "FILE", path="always")

@@ -11,7 +11,7 @@ SHOWN_LABELS = 6
 SHOWN_CHARACTERS = 40
 
 
-def load_summary(graph: Graph) -> list[str]:
+def load_summary(graph: Graph, counts_graphs: bool = False) -> list[str]:
     """Return the graph's size and labels, then what was merged, assumed or left unused."""
     facts = graph_facts(graph)
     origin = {"": "Graph", "-": "Standard input"}.get(graph.source, graph.source)
@@ -30,10 +30,8 @@ def load_summary(graph: Graph) -> list[str]:
     if graph.n_parts > 1:
         sizes = Counter(graph.classes).most_common()
         classes = f" {_describe('class', dict(sizes), 'classes')}" if sizes else ""
-        lines.append(
-            f"These are {graph.n_parts:,} graphs.{classes} "
-            "To count the graphs that hold a pattern, give --measure graphs."
-        )
+        offer = " To count the graphs that hold a pattern, give --measure graphs."
+        lines.append(f"These are {graph.n_parts:,} graphs.{classes}{offer * (not counts_graphs)}")
     if graph.events is not None:
         lines += _on_events(graph, graph.events)
     elif graph.self_loops or graph.duplicates:
