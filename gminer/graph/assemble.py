@@ -12,8 +12,8 @@ from gminer.errors import InputError, suggest
 from gminer.graph import advice
 from gminer.graph.annotations import Annotations, read_annotations
 from gminer.graph.build import connect, number_ids, with_vertex_labels
-from gminer.graph.companions import on_companions
 from gminer.graph.events import offer_time, with_events
+from gminer.graph.label_advice import on_several_labels
 from gminer.graph.label_cells import split_labels
 from gminer.graph.listing import Listing, required_ids
 from gminer.graph.model import Graph
@@ -123,7 +123,7 @@ class _Assembly:
             )
         if options.label_separator and not is_none(options.label_separator):
             self._check_separator(graph)
-        self.notes += advice.on_labels(graph) + on_companions(graph)
+        self.notes += advice.on_labels(graph) + on_several_labels(graph)
         if listing.is_open:
             self.notes += advice.on_direction(graph, options)
             if listing.vertices is None:

@@ -168,3 +168,10 @@ def test_labels_that_go_together_are_pointed_out():
     labels = {v: ["x", "y"][: 1 + (v > 0)] + ["z"] * (v % 2) for v in range(60)}
     [note] = [note for note in gminer.read_graph(ring, labels=labels).notes if "together" in note]
     assert "'x' and 'y' nearly always go together, which" in note
+
+
+@pytest.mark.parametrize(("n_sets", "is_said"), [(2, False), (60, True)])
+def test_sets_that_leave_the_default_null_nothing_to_swap_are_pointed_out(n_sets, is_said):
+    ring = [(v, (v + 1) % 60) for v in range(60)]
+    graph = gminer.read_graph(ring, labels={v: ["x", v % n_sets] for v in range(60)})
+    assert any(note.startswith("100% of the edges join") for note in graph.notes) == is_said

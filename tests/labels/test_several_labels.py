@@ -319,5 +319,6 @@ def test_krogan(shared):
     with pytest.raises(gminer.InputError, match="--label-separator ';'"):
         gminer.read_graph(files["graph"], labels=files["labels"])
     graph = gminer.read_graph(files["graph"], labels=files["labels"], label_separator=";")
+    assert any("--null kinds can't move" in note for note in graph.notes)
     row = gminer.support(graph, 'a:"GO:0006364" -- b:"GO:0006364" -- c:"GO:0006364" -- a')
     assert (row.images, row.support) == (290, pytest.approx(64 / 3))

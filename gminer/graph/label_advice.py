@@ -1,4 +1,4 @@
-"""Labels that nearly always go together. Every pattern of one has a twin with the other."""
+"""What the summary says of several labels: which go together, and what they leave of a null."""
 
 import shlex
 
@@ -7,14 +7,32 @@ import numpy as np
 from gminer.graph.model import Graph
 
 JUDGED = 200  # the commonest labels
-FEWEST_VERTICES = 20
+FEWEST_VERTICES = FEWEST_EDGES = 20
+SHARE_THAT_STIFFENS = 0.25  # of the edges
 NEARLY_ALWAYS = 0.9  # of the vertices that have either
 SETS_OF_A_BATCH = 1 << 14
 
 
-def on_companions(graph: Graph) -> list[str]:
-    if (sets := graph.label_sets) is None:
+def on_several_labels(graph: Graph) -> list[str]:
+    return _on_companions(graph) + _on_lone_kinds(graph) if graph.has_several_labels else []
+
+
+def _on_lone_kinds(graph: Graph) -> list[str]:
+    """A pair swaps ends only with one whose ends have the same sets of labels."""
+    ends = np.sort(graph.vertex_codes[np.stack((graph.sources, graph.targets))], axis=0)
+    _, sizes = np.unique(ends[0].astype(np.int64) << 32 | ends[1], return_counts=True)
+    alone = int(np.count_nonzero(sizes == 1))
+    if graph.timed or alone < max(FEWEST_EDGES, SHARE_THAT_STIFFENS * graph.n_edges):
         return []
+    return [
+        f"{alone / graph.n_edges:.0%} of the edges join two sets of labels that no other does, so "
+        "--null kinds can't move them. With --significance, give --null degrees or vertex-labels."
+    ]
+
+
+def _on_companions(graph: Graph) -> list[str]:
+    """Every pattern of a label has a twin with one that nearly always goes with it."""
+    sets = graph.sets
     totals, weights = sets.totals(graph.vertex_codes), np.bincount(graph.vertex_codes)
     common = np.argsort(-totals, stable=True)[:JUDGED]
     common = common[totals[common] >= FEWEST_VERTICES]
