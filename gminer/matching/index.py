@@ -179,7 +179,8 @@ class Index:
         keys = np.concatenate((kinds * ways, kinds * ways + ways - 1), dtype=np.int64) * n_classes
         if n_classes > 1:
             places, classes = self.sets.only(self._tiers <= tier).spread(self.codes[heads])
-            tails, heads, keys = tails[places], heads[places], keys[places] + classes
+            tails, heads, keys = tails[places], heads[places], keys[places]
+            keys += classes
         n_keys = (n_labels + len(bundles)) * ways * n_classes
         affordable = max(SLOTS_PER_ARC * len(tails), SLOTS_ALWAYS_AFFORDABLE, n) // n
         if n_keys > affordable:  # lists are then searched anyway, and a small table stays cached
