@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pyarrow as pa
 
-from gminer.display import as_html
 from gminer.errors import InputError
 from gminer.patterns.canonical import canonical, count_automorphisms, pattern_id
 from gminer.patterns.notation import in_reading_order
@@ -104,7 +103,10 @@ class Row:
             name=record.get("name"),
         )
 
-    _repr_html_ = as_html
+    def _repr_html_(self) -> str:
+        from gminer.report.notebook import gallery
+
+        return gallery([self])
 
     def __getattr__(self, name: str) -> float | None:
         """The fields of the significance test are the row's too, and None if it had no test."""

@@ -6,7 +6,6 @@ from fractions import Fraction
 import numpy as np
 import pyarrow as pa
 
-from gminer.display import as_html
 from gminer.graph.label_sets import LabelSets
 
 
@@ -59,7 +58,10 @@ class Graph:
     inputs: tuple[str, ...] = ()  # every file that was read for it
     notes: tuple[str, ...] = ()  # what the reader assumed or left unused, for the load summary
 
-    _repr_html_ = as_html
+    def _repr_html_(self) -> str:
+        from gminer.report.notebook import summary
+
+        return summary(self)
 
     def __repr__(self) -> str:
         kind = "directed edges" if self.directed else "edges"

@@ -6,7 +6,6 @@ from functools import lru_cache
 from string import ascii_lowercase
 from typing import TYPE_CHECKING, NamedTuple
 
-from gminer.display import as_svg
 from gminer.errors import optional
 
 if TYPE_CHECKING:
@@ -74,7 +73,9 @@ class Pattern(NamedTuple):
         return "".join(parts)[2:] or shown[0]
 
     def _repr_svg_(self) -> str:
-        return as_svg(self)
+        from gminer.report.notebook import on_paper
+
+        return on_paper(self)
 
     def degrees(self) -> list[int]:
         degrees = [0] * len(self.labels)

@@ -11,7 +11,6 @@ from gminer.report.digits import figure, support_text
 from gminer.report.terminal import aligned, measure_name
 from gminer.results import Row
 from gminer.tables.sparse import CountTable
-from gminer.text import printable
 
 LEADERS = 3
 MOST_CLASSES = 4  # that get a column each
@@ -32,7 +31,7 @@ def leader_table(table: CountTable, patterns: list[str], members: str) -> list[s
         best_of_all = nlargest(LEADERS, leaders[at], key=itemgetter(1))
         most = ", ".join(f"{table.ids[row].as_py()} ({count:,})" for row, count in best_of_all)
         lines.append([f"{holders[at]:,}", table.names[at], most, pattern])
-    return _aligned(lines, numbers=1)
+    return aligned(lines, numbers=1)
 
 
 def class_table(records: list[dict[str, Any]]) -> list[str]:
@@ -46,7 +45,7 @@ def class_table(records: list[dict[str, Any]]) -> list[str]:
         shares = [f"{row['classes'][name]:,} ({100 * row['shares'][name]:.3g}%)" for name in shown]
         figures = map(figure, itemgetter("lift", "p_value", "q_value")(row))
         lines.append([*shares, *figures, row["enriched"] or "", row["column"], row["pattern"]])
-    return _aligned(lines, numbers=len(heads) + 3)
+    return aligned(lines, numbers=len(heads) + 3)
 
 
 def difference_table(rows: list[tuple[Row, Row, float | None, str]]) -> list[str]:
@@ -56,8 +55,4 @@ def difference_table(rows: list[tuple[Row, Row, float | None, str]]) -> list[str
     for a, b, ratio, found_in in rows:
         ratio = math.inf if ratio is None and a.support else ratio
         lines.append([*map(support_text, (a, b)), figure(ratio), found_in, a.id, str(a.pattern)])
-    return _aligned(lines, numbers=3)
-
-
-def _aligned(lines: list[list[str]], numbers: int) -> list[str]:
-    return aligned([list(map(printable, cells)) for cells in lines], numbers)
+    return aligned(lines, numbers=3)

@@ -21,8 +21,8 @@ CARD = (
 IN_A_CARD = "margin:auto;flex:none;max-width:none"  # a notebook would shrink it, labels and all
 
 
-def to_html(shown: Row | Graph) -> str:
-    return _lines(load_summary(shown)) if isinstance(shown, Graph) else gallery([shown])
+def summary(graph: Graph) -> str:
+    return _lines(load_summary(graph))
 
 
 def on_paper(pattern: Pattern) -> str:

@@ -40,8 +40,8 @@ def pattern_table(rows: list[Row], options: Mapping[str, Any]) -> list[str]:
         columns += [["|"] * (1 + len(rows))] * is_tested
     words = [["id", *(row.id for row in rows)]]
     if any(row.name for row in rows):
-        words += [["name", *(printable(row.name or "") for row in rows)]]
-    words += [["pattern", *(printable(str(row.pattern)) for row in rows)]]
+        words += [["name", *(row.name or "" for row in rows)]]
+    words += [["pattern", *(str(row.pattern) for row in rows)]]
     lines = aligned(list(zip(*columns, *words, strict=True)), numbers=len(columns))
     return [null_line(null_model(options))] * is_tested + lines
 
@@ -87,6 +87,7 @@ def level_table(levels: list[dict]) -> list[str]:
 
 def aligned(table: Sequence[Sequence[str]], numbers: int) -> list[str]:
     """Lay out cells, of which the first `numbers` columns go right. No cell is cut or wrapped."""
+    table = [list(map(printable, cells)) for cells in table]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     return [
         "  "
