@@ -3,10 +3,23 @@
 import argparse
 from pathlib import Path
 
-from benchmarks import cheap, classes, counting, events, features, mni, motifs, nu, start, vectors
+from benchmarks import (
+    bare,
+    cheap,
+    classes,
+    counting,
+    events,
+    features,
+    mni,
+    motifs,
+    nu,
+    start,
+    vectors,
+)
 
 SUITES = {
     "start": start.start_up,
+    "bare": bare.bare_command,
     "mni": mni.against_peers,
     "molecules": cheap.molecules,
     "top": cheap.top,

@@ -9,23 +9,23 @@ import re
 import tempfile
 from pathlib import Path
 
-from benchmarks.commands import GMINER, check, line, peers_of, race, table
+from benchmarks.commands import GMINER, beside, check, line, peers_of, race, table
 from benchmarks.workloads import Workload, nu_workloads, quoted
 
-# file, graphs, threshold, patterns
+# file, graphs, threshold, patterns, peers
 MOLECULES = [
-    ("nci1/nci1.lg.gz", 4110, 206, 17_552),
-    ("nci1/nci1.lg.gz", 4110, 124, 77_022),
-    ("gspan-chemical/Chemical_340", 340, 7, 136_949),
+    ("nci1/nci1.lg.gz", 4110, 206, 17_552, "Gaston"),
+    ("nci1/nci1.lg.gz", 4110, 124, 77_022, "Gaston"),
+    ("gspan-chemical/Chemical_340", 340, 7, 136_949, "Gaston", "gBolt"),
 ]
 
 
 def molecules(arguments):
     if not arguments.data:
         return
-    peers = peers_of(arguments, "Gaston", "gBolt")
-    table("molecules, threshold", "patterns", "gminer", *peers)
-    for name, graphs, minsup, patterns in MOLECULES:
+    table("molecules, threshold", "patterns", "gminer", "peers")
+    for name, graphs, minsup, patterns, *names in MOLECULES:
+        peers = peers_of(arguments, *names)
         with tempfile.TemporaryDirectory() as folder:
             data = (arguments.data / name).read_bytes()
             Path(folder, "in.lg").write_bytes(gzip.decompress(data) if ".gz" in name else data)
@@ -46,8 +46,8 @@ def molecules(arguments):
                 if peer == "Gaston":
                     found = len(re.findall(r"(?m)^t ", Path(folder, "out.txt").read_text()))
                 check(found == patterns, f"{peer} finds {found} in {name}")
-        cells = [f"{timing}: {timing.seconds / ours.seconds:.2f}×" for timing in theirs]
-        line(f"{Path(name).name.partition('.')[0]}, {minsup}", f"{patterns:,}", ours, *cells)
+        title = f"{Path(name).name.partition('.')[0]}, {minsup}"
+        line(title, f"{patterns:,}", ours, beside(ours, peers, theirs))
 
 
 def top(arguments):
@@ -58,7 +58,7 @@ def top(arguments):
     cells = [line.split() for line in graph.read_text().splitlines()]
     labels = [its[2] for its in cells if its[0] == "v"]
     edges = [" ".join(its[1:]) for its in cells if its[0] == "e"]
-    table("citeseer by MNI", "rows", "gminer", *peers)
+    table("citeseer by MNI", "rows", "gminer", "peers")
     for wanted, least in (20, 255), (100, 251):
         with tempfile.TemporaryDirectory() as folder:
             text = "\n".join(map(str, ["#0", len(labels), *labels, len(edges), *edges, ""]))
@@ -70,8 +70,7 @@ def top(arguments):
             )
         check(ours.rows[wanted - 1]["support"] == least, f"the top {wanted} end elsewhere")
         check(all(f"Minimum MNI {least}" in its.output for its in theirs), "Minting differs")
-        cells = [f"{timing}: {timing.seconds / ours.seconds:.2f}×" for timing in theirs]
-        line(f"top {wanted}", len(ours.rows), ours, *cells)
+        line(f"top {wanted}", len(ours.rows), ours, beside(ours, peers, theirs))
 
 
 def many_labels(data, folder):

@@ -59,6 +59,13 @@ def peers_of(arguments, *names):
     return {name: given[name] for name in names if name in given}
 
 
+def beside(ours, peers, theirs):
+    return "; ".join(
+        f"{peer} {timing}: {timing.seconds / ours.seconds:.2f}×"
+        for peer, timing in zip(peers, theirs, strict=True)
+    )
+
+
 def check(condition, complaint):
     if not condition:
         sys.exit(f"Wrong answer: {complaint}")

@@ -14,7 +14,7 @@ from itertools import combinations
 from pathlib import Path
 
 import gminer
-from benchmarks.commands import GMINER, check, line, peers_of, race, table
+from benchmarks.commands import GMINER, beside, check, line, peers_of, race, table
 from benchmarks.workloads import quoted
 
 GRAPHS = {
@@ -69,7 +69,7 @@ def _small_patterns(arguments, folder):
         check([row["images"] for row in ours.rows] == [*counts.values()], f"{title} in {name}")
         if "GraphSet" in peers:
             check(str(counts[CLIQUE]) in theirs[0].output, f"GraphSet on {name}")
-        line(name, title, ours, _beside(ours, peers, theirs))
+        line(name, title, ours, beside(ours, peers, theirs))
 
 
 def _large_queries(arguments, folder):
@@ -90,7 +90,7 @@ def _large_queries(arguments, folder):
         check(ours.rows[0]["embeddings"] == embeddings, title)
         for timing in theirs:
             check(re.search(rf"\b{embeddings}\b", timing.output), f"DAF on {title}")
-        line(title, f"{embeddings:.1e}", ours, _beside(ours, peers, theirs))
+        line(title, f"{embeddings:.1e}", ours, beside(ours, peers, theirs))
 
 
 def sparse_query(edges, size, seed):
@@ -115,10 +115,3 @@ def _write_for_daf(labels, edges, path):
     lines = [f"t {len(labels)} {len(edges)}"]
     lines += [f"v {vertex} {label}" for vertex, label in enumerate(labels)]
     path.write_text("\n".join(lines + [f"e {a} {b}" for a, b in edges]) + "\n")
-
-
-def _beside(ours, peers, theirs):
-    return "; ".join(
-        f"{peer} {timing}: {timing.seconds / ours.seconds:.1f}×"
-        for peer, timing in zip(peers, theirs, strict=True)
-    )

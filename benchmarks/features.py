@@ -18,14 +18,15 @@ MINE = f"mine graph.lg {SEARCH} --json"
 SMALLER = "mine graph.lg --minsup 1% --max-vertices 3 --precision decide --json"
 TRIANGLE = "support 'a:0 -- b:1 -- c:2 -- a' --graph graph.lg --json"
 CLIQUE = "a:0 -- b:0 -- c:0 -- a -- d:0 -- b, c -- d -- e:0 -- a, b -- e -- c"
-PYTHON = "import gminer; print(len(gminer.mine('graph.lg', minsup='1%', max_vertices=4)))"
+SEVERAL = "events.csv --labels tags.csv --vertex-label tag"
+EVENTS = "events.csv --directed --time time --within 200"
 ENDINGS = "edgelist", "csv", "parquet", "lg"
 FOREIGN = "graphml", "gml", "net"
 
 FEATURES = {
     "mine": MINE,
     "mine, from a config": "mine --config run.yaml",
-    "mine, from Python": None,
+    "mine, from Python": "gminer.mine('graph.lg', minsup='1%', max_vertices=4)",
     "mine --out": f"{MINE} --out found",
     "the same again, resumed": f"{MINE} --out found",
     **{f"--precision {name}": f"{MINE} --precision {name}" for name in ("decide", "exact")},
@@ -50,6 +51,20 @@ FEATURES = {
     "support --occurrences": f"{TRIANGLE} --occurrences found.csv",
     "support --significance 100": f"{TRIANGLE} --significance 100",
     "support --measure all": f"support '{CLIQUE}' --graph graph.lg --measure all",
+    "mine --count": f"{MINE} --precision decide --count",
+    "mine --significance 10": "mine graph.lg --minsup 2% --max-vertices 3 --significance 10",
+    "mine, several labels": f"mine {SEVERAL} --minsup 1% --max-vertices 3",
+    "mine --time": f"mine {EVENTS} --minsup 1% --max-edges 3",
+    "support --time": f"support 'a -> b -> c -> a' --graph {EVENTS} --count",
+    "motifs --size 4": "motifs graph.lg --size 4",
+    "motifs --significance 100": "motifs graph.lg --size 3 --significance 100",
+    "motifs --time": f"motifs {EVENTS} --edges 3 --size 3",
+    "features": "features found --graph graph.lg --out features.parquet",
+    "features --classes": "features 'a -- b -- c -- a' --graph graph.lg --classes classes.csv",
+    "compare": "compare found found",
+    "motifs, from Python": "gminer.motifs('graph.lg', size=4)",
+    "features, from Python": "gminer.features('graph.lg', 'found').to_arrow()",
+    "support, from Python": "gminer.support('graph.lg', 'a:0 -- b:1 -- c:2 -- a')",
     "weights": "weights found.csv --objects a,b,c --shared-objects",
     "estimate": "estimate found.csv --objects a,b,c --shared-objects --value weight --range 0 1",
     "report": "report found",
@@ -80,6 +95,15 @@ def write_inputs(folder, n):
     ]
     (folder / "graph.lg").write_text("\n".join(["t # 0", *lines, ""]))
     (folder / "run.yaml").write_text("graph: graph.lg\nminsup: 1%\nmax_vertices: 4\njson: true\n")
+    tables = {
+        "events.csv": ["source,target,time"]
+        + ["{},{},{}".format(*rng.sample(edge, 2), rng.randrange(1000)) for edge in sorted(edges)],
+        "tags.csv": ["id,tag"]
+        + [f"{v},{tag}" for v in range(n) for tag in rng.sample("uvwxyz", rng.randint(1, 3))],
+        "classes.csv": ["id,class", *(f"{v},{rng.choice('AB')}" for v in range(n))],
+    }
+    for name, rows in tables.items():
+        (folder / name).write_text("\n".join([*rows, ""]))
     for ending in FOREIGN:
         igraph.Graph(n, sorted(edges)).write(str(folder / f"copy.{ending}"))
     return len(edges)
@@ -93,7 +117,9 @@ def every_feature(_):
             "feature", *(f"{n:,} vertices, {m:,} edges" for n, m in zip(SIZES, edges, strict=True))
         )
         for name, arguments in FEATURES.items():
-            command = f"{GMINER} {arguments}" if arguments else f'{sys.executable} -c "{PYTHON}"'
+            command = f"{GMINER} {arguments}"
+            if name.endswith("from Python"):
+                command = f'{sys.executable} -c "import gminer; {arguments}"'
             if "found" not in command:
                 run_once(command, folders[0])  # compiles what only this feature needs
             timings = [run_once(command, folder) for folder in folders]
