@@ -42,12 +42,13 @@ def against_motif_counters(arguments):
 
 
 def burst(arguments):
-    """The two busiest vertices of the messages get 100,000 events more, all within an hour."""
+    """Two busy vertices of the messages get 100,000 events more, all within an hour."""
     if not arguments.data:
         return
     plain = without_loops_and_ties(arguments.data / "college-msg/distinct-times.txt.gz")
     start = next(time for source, _, time in plain[len(plain) // 2 :] if source == 9)
     more = [(9, 323, f"{start + at * HOUR / BURST:.3f}") for at in range(BURST)]
+    more.append((9, 12, start + HOUR))
     questions = {
         "motifs {events} --edges 3 --size 3": math.comb(BURST, 3),
         "support 'a -> b, a -> b, a -> b' --graph {events} --count": math.comb(BURST, 3),

@@ -68,6 +68,9 @@ def _doubt(events: Events, within: str) -> str:
             return f"they look like {name}. If so, give --within {ticks}"
     if events.first >= 19_000_101 and last <= 21_001_231 and events.unit == 1:
         return "they look like dates. If so, add --date-order ymd"
+    if events.first >= 25_569 and last <= 55_000 and events.unit > 1:  # from 1970 to 2050
+        days = float((seconds_of(within) or 0) / 86_400)
+        return f"they look like a spreadsheet's days. If so, give --within {days:.6g}"
     if events.first >= 1900 and last <= 2100:
         return "they look like years. If so, give --within as a number of years"
     return ""

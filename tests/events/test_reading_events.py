@@ -64,6 +64,8 @@ def test_other_ways_to_give_times(chain):
     assert "look like dates" in gminer.read_graph(packed, time="when", within="1d").notes[-1]
     fine = gminer.read_graph(chain("1700000000000", "1700000000001"), time="when", within="1h")
     assert "milliseconds. If so, give --within 3600000" in fine.notes[-1]
+    days = gminer.read_graph(chain("45304.25", "45304.75"), time="when", within="12h")
+    assert "spreadsheet's days. If so, give --within 0.5" in days.notes[-1]
     when = [datetime(2024, 1, 1, hour, tzinfo=UTC) for hour in (1, 3)]
     table = pa.table({"when": when, "p": ["u", "v"], "q": ["v", "w"]})
     assert (images(table, timedelta(hours=2)), images(table, "1h")) == (1, 0)
