@@ -80,13 +80,18 @@ class RunFacts(msgspec.Struct):
         return {} if path in (None, "-") else {"graph": path, **self.graph_options()}
 
     def inputs(self) -> dict[str, Path]:
-        """The options that named a file which is still there."""
+        """The options that named a file, or a folder of graphs, which is still there."""
         named = {name: self.options.get(name) for name in ("graph", "labels", "names")}
         return {
             name: Path(path)
             for name, path in named.items()
-            if isinstance(path, str) and Path(path).is_absolute() and os.path.isfile(path)  # noqa: PTH113
+            if isinstance(path, str) and Path(path).is_absolute() and _can_be_read_again(path)
         }
+
+
+def _can_be_read_again(path: str) -> bool:
+    """A pipe can't. `Path`'s own tests raise for a name that is too long."""
+    return os.path.isfile(path) or os.path.isdir(path)  # noqa: PTH112, PTH113
 
 
 def read_record(folder: Path) -> dict[str, Any]:

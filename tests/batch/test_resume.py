@@ -30,6 +30,7 @@ from gminer.matching.index import Index
 from gminer.mining import limits
 from gminer.runtime.executor import Executor, run_batch
 from gminer.store import journal
+from gminer.store.run import FORMAT
 
 ROWS_OF_A_PIPE = 400
 
@@ -203,7 +204,7 @@ def test_other_results_are_replaced_only_with_overwrite(out, change, cause):
     ("edit", "cause"),
     [
         (lambda run: run["options"].update(later_option=1), "--later-option 1"),
-        (lambda run: run.update(format=2), "newer gminer"),
+        (lambda run: run.update(format=FORMAT + 1), "newer gminer"),
         (lambda run: run.update(options=7), "damaged"),
     ],
 )
