@@ -20,7 +20,7 @@ from gminer.patterns.canonical import canonical
 from gminer.patterns.pattern import Label, Pattern
 from gminer.work import Meter, Stop
 
-FIRST_BITS, MOST_BITS = 12, 26  # of a table of codes
+FIRST_BITS, MOST_BITS = 11, 26  # of a table of codes
 MOST_CLASSES = 1_000_000  # each takes about 2 KB as a row
 SETS_OF_A_BATCH = 1 << 14
 SHAPES = {4: 11, 5: 34, 6: 156}  # the plain graphs of a size, as igraph numbers them
@@ -82,10 +82,7 @@ class Census:
             return _pattern(graph, matrix.tolist(), list(self._kinds))
 
         for sheet, counts in on_threads(lambda job: self._tally(index, meter, job, jobs), jobs):
-            sets = counts.nonzero()[0]
-            for batch in (
-                sets[at : at + SETS_OF_A_BATCH] for at in range(0, len(sets), SETS_OF_A_BATCH)
-            ):
+            for batch in _batches(counts.nonzero()[0]):
                 with self._lock:
                     matrices = self._matrices(sheet.codes, batch, graph.directed)
                 try:
@@ -122,6 +119,9 @@ class Census:
                 return sheet, counts
             if sheet.bits == MOST_BITS and sheet.is_new:
                 raise self._too_many(f"{(1 << MOST_BITS) // 3:,} forms")
+            if not index.graph.has_several_labels:  # a larger table may take gigabytes in vain
+                is_a_set = (counts > 0) & (sheet.codes.steps[:, PREFIX] > 0)
+                self._refuse_early(index.graph, sheet.codes, is_a_set.nonzero()[0], meter)
             sheet = _Sheet(min(sheet.bits + 2, MOST_BITS))
 
     def _share(
@@ -131,11 +131,8 @@ class Census:
         sheet, counts = self._tally(index, meter, piece, pieces)
         sets = counts.nonzero()[0]
         unknown = sets[sheet.class_of[sets] == 0]
-        if len(unknown) > MOST_CLASSES:
-            with self._lock:
-                self._refuse_early(index.graph, sheet.codes, unknown, meter)
-        for begin in range(0, len(unknown), SETS_OF_A_BATCH):
-            batch = unknown[begin : begin + SETS_OF_A_BATCH]
+        self._refuse_early(index.graph, sheet.codes, unknown, meter)
+        for batch in _batches(unknown):
             with self._lock:
                 sheet.class_of[batch] = self._classify(index.graph, sheet.codes, batch, meter)
             if len(self._classes) > MOST_CLASSES:
@@ -145,10 +142,16 @@ class Census:
         return classes, counts[sets]
 
     def _refuse_early(self, graph: Graph, codes: Codes, sets: np.ndarray, meter: Meter) -> None:
-        """Of n random sets in c classes, at least n²/2c pairs share a class, give or take."""
-        sample = np.random.default_rng(0).choice(sets, 2 * SETS_OF_A_BATCH)
-        alike = np.bincount(self._classify(graph, codes, sample, meter))
-        if 1.5 * MOST_CLASSES * int(alike @ (alike - 1)) < len(sample) ** 2:
+        """Sets whose digests differ are of different classes, and a digest needs no BLISS."""
+        if len(sets) <= MOST_CLASSES:
+            return
+        digests = []
+        for batch in _batches(sets):
+            meter.charge(0)
+            with self._lock:
+                matrices = self._matrices(codes, batch, graph.directed)
+            digests.append(_colours(matrices).sum(axis=1))
+        if np.count_nonzero(np.diff(np.sort(np.concatenate(digests)))) >= MOST_CLASSES:
             raise self._too_many(f"{MOST_CLASSES:,} classes")
 
     def _too_many(self, most: str) -> InputError:
@@ -205,13 +208,21 @@ def _census(size: int, *_labels: object) -> Census:
     return Census(size)
 
 
-def _sorted(matrices: np.ndarray) -> np.ndarray:
-    """Order each matrix's vertices by a hash of their surroundings."""
+def _batches(sets: np.ndarray) -> list[np.ndarray]:
+    return [sets[at : at + SETS_OF_A_BATCH] for at in range(0, len(sets), SETS_OF_A_BATCH)]
+
+
+def _colours(matrices: np.ndarray) -> np.ndarray:
+    """A hash of each vertex's surroundings, which doesn't depend on the order of the vertices."""
     entries = _scrambled(matrices.astype(np.uint64))
     colours = entries.diagonal(axis1=1, axis2=2)
     for _ in range(3):
         colours = _scrambled(colours + _scrambled(entries + colours[:, None, :]).sum(axis=2))
-    order = colours.argsort(axis=1)
+    return colours
+
+
+def _sorted(matrices: np.ndarray) -> np.ndarray:
+    order = _colours(matrices).argsort(axis=1)
     return matrices[np.arange(len(order))[:, None, None], order[:, :, None], order[:, None, :]]
 
 

@@ -61,6 +61,15 @@ def test_a_plain_graph_with_many_sets_is_counted(monkeypatch):
     assert as_forms(Census(5).of(as_graph(graph), Stop())) == by_brute_force(graph, 5)
 
 
+def test_too_many_classes_are_refused_before_the_table_has_grown_to_hold_them(monkeypatch):
+    sizes, make_codes = [], census.make_codes
+    monkeypatch.setattr(census, "make_codes", lambda bits: sizes.append(bits) or make_codes(bits))
+    monkeypatch.setattr(census, "MOST_CLASSES", 100)
+    with pytest.raises(InputError, match="100 classes"):
+        Census(5).of(as_graph(brute.random_graph(0, 40, 200, 3, 3)), Stop())
+    assert sizes == [census.FIRST_BITS]
+
+
 def test_too_many_classes_and_a_stop(monkeypatch):
     graph, stop = as_graph(brute.random_graph(0, 12, 40, 3, 3)), Stop()
     monkeypatch.setattr(census, "FIRST_BITS", 4)
