@@ -211,11 +211,18 @@ def _count_words(
 @inner
 def _count_word(timeline: Timeline, walk: Walk, window: Window, tally: Tally, size: int) -> None:
     begin, end, m = walk.letters[0, BEGIN], walk.letters[0, END], len(walk.word)
-    bursts = 0
+    bursts = choices = 0
     for place in range(m):
-        bursts += window.spans[place, END] - window.spans[place, BEGIN] >= BURST * (end - begin)
+        length = window.spans[place, END] - window.spans[place, BEGIN]
+        bursts += length >= BURST * (end - begin)
+        choices += length > 1
     is_put_off = bursts == m - 1 > 1 and tally.n_put_off[0] + end - begin <= len(tally.put_off)
-    count, ceiling, _ = (0, 0.0, 0) if is_put_off else count_chains(timeline, window)
+    count, ceiling = 0, 0.0
+    if not choices:  # most words have just the chain that was found with them
+        count = signed(walk.word[m - 1, TIME] - walk.word[0, TIME] <= timeline.within)
+        ceiling = float(count)
+    elif not is_put_off:
+        count, ceiling, _ = count_chains(timeline, window)
     if ceiling or is_put_off:
         code = _code(timeline, walk, tally, size)
         tally.counts[code] = plus(tally.counts[code], count, window.modulus)
