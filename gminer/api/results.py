@@ -13,13 +13,14 @@ import pyarrow.compute as pc
 from gminer.config.graph import GraphOptions
 from gminer.config.measure import MeasureOptions
 from gminer.config.model import build
-from gminer.errors import IncompleteWarning, InputError, optional, suggest
+from gminer.errors import IncompleteWarning, InputError, optional
 from gminer.files import FOLDER_FILES, PathLike, expanded, refuse_to_overwrite
 from gminer.graph.model import Graph
 from gminer.patterns.pattern import Pattern
 from gminer.report.digits import number
 from gminer.report.flags import flags_of
 from gminer.report.overview import why_incomplete
+from gminer.report.ranking import most_notable_first
 from gminer.report.terminal import census_size
 from gminer.report.terms import graphs_needed, n_graphs
 from gminer.results import Row, Summary, records, tested_columns, to_table
@@ -32,7 +33,6 @@ from gminer.text import counted
 if TYPE_CHECKING:
     import pandas
 
-ORDERS = ("support", "images", "n_vertices", "n_edges")
 ROWS_IN_A_NOTEBOOK = 12
 
 
@@ -146,25 +146,7 @@ class Result:
         """Return the rows as they were found or, `by` a column, the most notable first."""
         if by is None:
             return self._take(pc.indices_nonzero(self._table["id"].is_valid())[:limit])
-        if by not in (orders := (*ORDERS, *tested_columns(self._table))):
-            raise InputError(
-                f"These results can't be sorted by {by[:40]!r}: choose from {', '.join(orders)}."
-                f"{suggest(by, orders)}"
-            )
-        way = "ascending" if by.endswith(("p_value", "p_below", "q_value")) else "descending"
-        table, keys = self._table, [(by, way), ("support", "descending")]
-        if by == "images":  # a row without a count has more than τ, and so than any with one
-            large = table["large_images"] if "large_images" in table.column_names else None
-            size = table[by].cast(pa.float64(), safe=False)
-            size = size if large is None else pc.coalesce(size, large.cast(pa.float64()))
-            table = table.append_column("size", size.fill_null(float("inf")))
-            keys.insert(0, ("size", "descending"))
-        elif by.endswith("z_score") and "count_null_deviation" in orders:  # an infinite one is null
-            is_above = pc.less(table[by.replace("z_score", "p_value")], 1)
-            table = table.append_column("over", pc.and_(table[by].is_null(), is_above))
-            keys.insert(0, ("over", "descending"))
-        order = pc.sort_indices(table, keys)
-        return self._take(order[:limit])
+        return self._take(most_notable_first(self._table, by)[:limit])
 
     def pattern_file(self, id: str) -> dict[str, Any]:
         """Return a row as a pattern file, which names the run's graph if it is still there."""

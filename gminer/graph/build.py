@@ -1,9 +1,7 @@
 """From ids and labels as text to a Graph: the one place that numbers, merges and drops."""
 
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -13,29 +11,6 @@ from gminer.graph.label_sets import number_sets
 from gminer.graph.model import Graph
 from gminer.tables.arrays import blank, numerals, take, texts, to_arrow, to_numpy, whole_numbers
 from gminer.tables.spelling import first_spellings
-
-Texts: TypeAlias = pa.Array | Sequence[str]
-
-
-def build_graph(
-    sources: Texts,
-    targets: Texts,
-    *,
-    edge_labels: Texts | None = None,
-    vertices: Texts = (),
-    vertex_labels: Texts | None = None,
-    directed: bool = False,
-) -> Graph:
-    """Return the graph of these edges, and of `vertices`, which `vertex_labels` runs beside.
-
-    A vertex that only the edges mention has the label "" if others have labels.
-    """
-    ids, ends = number_ids([_arrow(sources), _arrow(targets), _arrow(vertices)])
-    labels = None if edge_labels is None else _arrow(edge_labels)
-    graph = connect(ids, ends[0], ends[1], labels, directed)
-    if vertex_labels is None:
-        return graph
-    return with_vertex_labels(graph, ends[2], _arrow(vertex_labels))
 
 
 def number_ids(columns: list[pa.Array]) -> tuple[pa.Array, list[np.ndarray]]:
@@ -152,7 +127,3 @@ def label_codes(labels: pa.Array, rows: np.ndarray) -> tuple[np.ndarray, tuple[s
     names, code_of[used] = _ranked(take(encoded.dictionary, used))
     codes = code_of[indices]
     return codes, () if names.to_pylist() == [""] else tuple(names.to_pylist())
-
-
-def _arrow(values: Texts) -> pa.Array:
-    return values if isinstance(values, pa.Array) else texts(values)

@@ -16,7 +16,7 @@ from gminer.files import expanded
 from gminer.graph.annotations import labels_beside
 from gminer.graph.assemble import assemble
 from gminer.graph.formats.collections import collection_at
-from gminer.graph.formats.detect import GRAPH_SUFFIXES, detect_format, is_graph_file
+from gminer.graph.formats.detect import detect_format
 from gminer.graph.listing import Listing
 from gminer.graph.model import Graph
 from gminer.graph.vocabulary import is_none
@@ -26,7 +26,6 @@ from gminer.tables.packing import Sheet
 
 if TYPE_CHECKING:
     from gminer.config.typed import GraphKeywords
-__all__ = ["GRAPH_SUFFIXES", "is_graph_file", "load_graph", "read_graph"]
 
 _TABLES = ("edgelist", "parquet", "triples", "matrix")
 # A format's module in `formats`, and its function. Only the one that is needed is imported.

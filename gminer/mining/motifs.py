@@ -44,7 +44,7 @@ def motif_rows(executor: Executor, summary: Summary) -> Iterator[Row]:
     summary.classes = Progress(stage="Supports", units="classes")
     try:
         with plain_interrupts():
-            [(_, census)] = executor.map(take_census, [options.size])
+            [(_, census)] = executor.map(take_census, [None])
             table = {form: _row(form, int(n), int(fits), executor) for form, n, fits in census}
             summary.reach(options.size)
             if options.measure:
@@ -57,7 +57,7 @@ def motif_rows(executor: Executor, summary: Summary) -> Iterator[Row]:
     yield from sorted(table.values(), key=_telling)
 
 
-def take_census(context: Context, size: int) -> list[tuple[Pattern, str, str]]:
+def take_census(context: Context, _: None) -> list[tuple[Pattern, str, str]]:
     """Images and fits go as text, since the journal's integers end at 64 bits."""
     graph, jobs = context.index.graph, threads_of(context.options)
     found = _census(_options(context), graph).with_fits(graph, context.stop, jobs)

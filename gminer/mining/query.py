@@ -3,7 +3,7 @@
 import math
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -113,12 +113,10 @@ class Query:
                 else:
                     yield row
             if self._untested:
-                from gminer.mining.significance import significance
+                from gminer.mining.significance import tested
 
-                tests = significance(self._untested, executor, self.nulls)
-                rows, self._untested = self._untested, []
-                for row, test in zip(rows, tests, strict=True):
-                    yield replace(row, significance=test)
+                rows, self._untested = tested(self._untested, executor, self.nulls), []
+                yield from rows
 
     def unfinished(self, begun_only: bool = True) -> list[Support]:
         """The bounds that have been proved for the rows that are still to come."""

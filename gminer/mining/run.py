@@ -3,7 +3,6 @@
 import time
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from dataclasses import replace
 
 from gminer.config.search import MineOptions, RunOptions
 from gminer.errors import OutOfTime, plain_interrupts
@@ -82,7 +81,7 @@ class Run(Account):
     def tested(self, rows: Iterator[Row], executor: Executor) -> Iterator[Row]:
         """q-values depend on all the rows, so they wait. A stopped run leaves them untested."""
         from gminer.mining.rivals import Search
-        from gminer.mining.significance import significance
+        from gminer.mining.significance import tested
 
         waiting: list[Row] = []
         try:
@@ -90,9 +89,8 @@ class Run(Account):
             if not waiting:
                 return
             search = Search.like(waiting, self.options, self.summary.threshold, not self._ending)
-            tests = significance(waiting, executor, self.summary.nulls, search)
+            waiting = tested(waiting, executor, self.summary.nulls, search)
         except (KeyboardInterrupt, OutOfTime):
             yield from waiting
             raise
-        for row, test in zip(waiting, tests, strict=True):
-            yield replace(row, significance=test)
+        yield from waiting

@@ -14,6 +14,7 @@ from gminer.measures.bounds import EXACT, Goal
 from gminer.measures.registry import Verdict
 from gminer.mining import rivals, tasks
 from gminer.mining.comparison import NullTest
+from gminer.mining.counts import AnyRow
 from gminer.mining.nulls.models import rewiring
 from gminer.patterns.pattern import Pattern
 from gminer.results import Progress, Row, Significance
@@ -38,9 +39,12 @@ class Outcome(NamedTuple):
     chosen: list[str]
 
 
-def significance(
-    rows: Sequence[Row], executor: Executor, progress: Progress, search: rivals.Search | None = None
-) -> list[Significance]:
+def tested(
+    rows: Sequence[AnyRow],
+    executor: Executor,
+    progress: Progress,
+    search: rivals.Search | None = None,
+) -> list[AnyRow]:
     """Test rows as the executor's options ask. `search` is what chose them, if the user did not."""
     progress.total = executor.context.options.significance or 0
     patterns = [row.pattern for row in rows]
@@ -58,7 +62,8 @@ def significance(
     for row in rows:
         del times_chosen[row.id]
     of_rivals = list(times_chosen.values())
-    return as_fields(supports.figures(of_rivals), counts.figures(of_rivals))
+    tests = as_fields(supports.figures(of_rivals), counts.figures(of_rivals))
+    return [replace(row, significance=test) for row, test in zip(rows, tests, strict=True)]
 
 
 def bounds_of(rows: Collection[Row]) -> tuple[np.ndarray, np.ndarray]:

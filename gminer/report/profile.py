@@ -15,7 +15,7 @@ from gminer.report.drawing.svg import Artist
 from gminer.results import Row
 
 MOST_BARS, MOST_LABELLED_BARS = 14, 8
-LINES_OF_A_LABEL = 1
+LINES_UNDER_A_BAR = 1
 
 
 def profile(rows: Sequence[Row], table: pa.Table) -> dict[str, Any] | None:
@@ -24,7 +24,7 @@ def profile(rows: Sequence[Row], table: pa.Table) -> dict[str, Any] | None:
         return None
     scores = {row.id: z_score(row, "count_") or 0 for row in rows}
     length = math.hypot(*table["count_z_score"].drop_null().to_pylist()) or 1
-    artist = Artist([row.pattern for row in rows], LINES_OF_A_LABEL)  # the gallery's colours
+    artist = Artist([row.pattern for row in rows], LINES_UNDER_A_BAR)  # the gallery's colours
     has_labels = bool(artist.vertex_captions) or any(len(e) > 2 for row in rows for e in row.edges)
     shown, triads = list(rows[: MOST_LABELLED_BARS if has_labels else MOST_BARS]), list(TRIADS)
     names = [row.name for row in rows]

@@ -2,10 +2,13 @@
 
 from itertools import pairwise
 
+import pyarrow as pa
 import pytest
 
 from gminer.errors import InputError
+from gminer.graph.build import connect, number_ids, with_vertex_labels
 from gminer.graph.load import read_graph
+from gminer.tables.arrays import texts
 
 
 def labels_of(graph):
@@ -52,3 +55,18 @@ def followed(error):
         if flag.startswith("--")
     }
     return {"header": False} if "no_header" in options else options
+
+
+def build_graph(
+    sources, targets, *, edge_labels=None, vertices=(), vertex_labels=None, directed=False
+):
+    """The graph of these edges, and of `vertices`, which `vertex_labels` runs beside."""
+
+    def arrow(values):
+        return values if values is None or isinstance(values, pa.Array) else texts(values)
+
+    ids, ends = number_ids([arrow(sources), arrow(targets), arrow(vertices)])
+    graph = connect(ids, ends[0], ends[1], arrow(edge_labels), directed)
+    if vertex_labels is None:
+        return graph
+    return with_vertex_labels(graph, ends[2], arrow(vertex_labels))

@@ -3,10 +3,9 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from graph_views import edge_set, edges_of, labels_of
+from graph_views import build_graph, edge_set, edges_of, labels_of
 
 from gminer.errors import InputError
-from gminer.graph.build import build_graph
 from gminer.graph.generate import barabasi
 
 

@@ -5,8 +5,8 @@ from graph_views import edge_set, edges_of, labels_of, read, refusal, save
 
 import gminer
 from gminer.errors import InputError
+from gminer.graph.formats.detect import is_graph_file
 from gminer.graph.formats.lg import Part, read_lg_parts
-from gminer.graph.load import is_graph_file
 
 GRAPHML = """<?xml version="1.0" encoding="UTF-8"?>
 <graphml xmlns="http://graphml.graphdrawing.org/xmlns">

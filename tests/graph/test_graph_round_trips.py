@@ -11,10 +11,9 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 import scipy.io
-from graph_views import edge_set, edges_of, labels_of, read, save
+from graph_views import build_graph, edge_set, edges_of, labels_of, read, save
 
 from gminer.errors import InputError
-from gminer.graph.build import build_graph
 from gminer.graph.load import read_graph
 from gminer.graph.write import write_graph
 

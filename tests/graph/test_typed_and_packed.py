@@ -8,11 +8,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from graph_views import edge_set, edges_of
+from graph_views import build_graph, edge_set, edges_of
 
 from gminer import stats
 from gminer.errors import InputError
-from gminer.graph.build import build_graph
 from gminer.graph.load import read_graph
 from gminer.graph.write import write_graph
 from gminer.tables.write import write_table
