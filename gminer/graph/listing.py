@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from gminer.tables import Table
-from gminer.tables.arrays import blank, matches, numerals, texts, to_numpy
+from gminer.tables.arrays import blank, matches, numerals, take_or_blank, texts, to_numpy
 from gminer.tables.fields import Rows
 from gminer.tables.model import table_of
 
@@ -81,10 +81,22 @@ def declared_count(rows: Rows, row: int, position: int, limit: int = 10**18) -> 
     return int(word)
 
 
-def numbered_vertices(origin: str, count: int, line: int) -> Table:
-    """Return the vertices 1 to `count`, which one line declared."""
+def numbered_vertices(rows: Rows, row: int, count: int) -> Table:
+    """Return the vertices 1 to `count`, which this row declared."""
     ids = numerals(np.arange(1, count + 1))
-    return table_of(origin, {"id": ids}, np.broadcast_to(line, count))
+    return table_of(rows.origin, {"id": ids}, np.broadcast_to(rows.lines[row], count))
+
+
+def described(vertices: Table, numbers: np.ndarray, details: Table) -> Table:
+    """Add the columns of `details`, whose rows are about the vertices with these numbers."""
+    rows = np.full(len(vertices), -1)
+    rows[numbers - 1] = np.arange(len(numbers))
+
+    def column(position: int) -> pa.Array:
+        return take_or_blank(details.column(position - 1), rows) if position else vertices.column(0)
+
+    lines = np.append(details.lines, vertices.lines[:1])[rows]
+    return Table(vertices.origin, ("id", *details.names), column, lines)
 
 
 def vertex_numbers(table: Table, position: int, count: int) -> np.ndarray:

@@ -34,6 +34,7 @@ ATTRIBUTE_WORDS = _words("""
     weight score value label type kind class category sign rating count amount balance price
     relation relationship predicate interaction role time timestamp date year month day hours
     step duration distance lat lng lon latitude longitude port currency confidence
+    age quantity size degree
 """)
 MONEY_WORDS = _words("amount amt txn tx transaction payment transfer")  # which has a direction
 PEOPLE = _words("user customer author actor person member reviewer student account")

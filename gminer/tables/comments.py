@@ -51,7 +51,7 @@ def tagged_rows(
 
 def without_cell_remarks(source: Source, rows: Rows) -> Rows:
     """Cut `b # remark` to `b`, where b is a number or a value elsewhere: `Room # 5` stays."""
-    if b" # " not in source.utf8:
+    if not source.has_remarks:
         return rows
     before = pc.replace_substring_regex(rows.cells, r"\s+# .*", "")
     is_value = matches(before, r"^[-+]?\d[\d.,]*$") | (positions_in(before, rows.cells) >= 0)

@@ -53,6 +53,10 @@ class Rows:
     def pick(self, rows: np.ndarray | slice) -> "Rows":
         return Rows(self.origin, self.cells, self.starts[rows], self.widths[rows], self.lines[rows])
 
+    def after(self, skipped: int) -> "Rows":
+        """Return the rows without their first fields."""
+        return replace(self, starts=self.starts + skipped, widths=self.widths - skipped)
+
     def tails(self, skipped: int) -> tuple[np.ndarray, pa.Array]:
         """Return the cells after the first `skipped` of each row, with the row of each."""
         counts = np.maximum(self.widths - skipped, 0)
@@ -129,7 +133,7 @@ def split(source: Source, lines: pa.Array, delimiter: str, skipped: np.ndarray) 
 
 def without_remarks(source: Source, rows: Rows, delimiter: str) -> Rows:
     """End each row of blank-separated fields at a # that stands alone, outside quotes."""
-    if delimiter != BLANKS or not (b" #" in source.utf8 or b"\t#" in source.utf8):
+    if delimiter != BLANKS or not source.has_remarks:
         return rows
     marks = np.append(np.flatnonzero(among(rows.cells, "#")), len(rows.cells))
     # The first two fields are never a remark: there, # may be an id, as in `t # 0`.

@@ -82,6 +82,12 @@ class Source:
             )
         return slices(self.utf8, offsets)
 
+    @property
+    def has_remarks(self) -> bool:
+        """Whether a # follows a blank. One byte is found far sooner than two."""
+        used = self.utf8[max(0, self.utf8.find(b"#") - 1) : self.utf8.rfind(b"#") + 1]
+        return b" #" in used or b"\t#" in used
+
     def error(self, line: int, problem: str) -> InputError:
         return InputError(f"{self.origin}, line {line}: {problem}")
 

@@ -109,6 +109,11 @@ ASKED = {
     "dense triples": case(
         tsv("a|sells|b", "b|aids|c", "c|visits|a"), ["a b sells", "b c aids", "c a visits"], True
     ),
+    "triples whose heads never come again": case(
+        "".join(f"{a}land in {'east' if a < 'm' else 'west'}\n" for a in "abcdefghijklmnopqrstuv"),
+        [f"{a}land {'east' if a < 'm' else 'west'} in" for a in "abcdefghijklmnopqrstuv"],
+        True,
+    ),
     "triples with a header": case(
         "s,p,o\nann,knows,bo\nbo,knows,cy\n", ["ann bo knows", "bo cy knows"], True
     ),
@@ -165,6 +170,10 @@ ASKED = {
     "movielens": case(
         "userId,movieId,rating,timestamp\n1,1,4.0,964982703\n2,1,3.5,964981247\n",
         ["userId:1 movieId:1", "userId:2 movieId:1"],
+    ),
+    "users, items and features": case(
+        "user_id,item_id,p,q,r,s,t\n1,1,7,0,1,2,3\n2,1,8,3,2,1,0\n",
+        ["user_id:1 item_id:1", "user_id:2 item_id:1"],
     ),
     "r's matrix": case(
         matrix('"","V1","V2","V3","V4"', [f'"{i}",' for i in "1234"]), ["12", "13", "23", "34"]

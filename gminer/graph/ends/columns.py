@@ -143,7 +143,7 @@ class Columns:
             return False
         numbers, name = whole_numbers(self.cells[column]), name_words(self.table.names[column])
         rises = numbers is not None and bool((np.diff(numbers) > 0).all())
-        return rises or bool({"id", "hash", "no"} & {*name}) or len(self.sample) > 100
+        return rises or bool({"id", "hash", "no"} & {*name}) or len(self.sample) > 20
 
     def shape(self, column: int) -> str:
         """The commonest look of a value. Long numbers, such as times, are a kind of their own."""

@@ -32,18 +32,35 @@ def find_ends(table: Table, options: GraphOptions) -> Pair:
     if source is not None and target is not None:
         return source, target
     columns, given = Columns(table, options), target if source is None else source
-    if options.format is None and is_plainly_matrix(table):
-        cures = [["--format", "matrix"], _flags(columns, (0, 1))][: 1 if any(table.names) else 2]
-        raise table.ask("this looks like an adjacency matrix, not a list of edges", cures)
-    is_open = options.format is None and len(columns.free) > 2
-    if is_open:
-        _refuse_cut_ids(columns)
+    if options.format is None:
+        _refuse_other_forms(columns)
     ends = _evident(columns, given)
     if ends is None or _mixes_two_kinds(columns, ends):
         raise table.ask("it is unclear which columns are the edges' ends", _cures(columns, given))
-    if is_open and options.where is None:
+    if options.format is None and options.where is None and columns.free[2:]:
         _refuse_absent_ties(columns, ends)
     return (ends[1], ends[0]) if source == ends[1] or target == ends[0] else ends
+
+
+def _refuse_other_forms(columns: Columns) -> None:
+    table, has_header = columns.table, any(columns.table.names)
+    if columns.free[2:] and table.delimiter == BLANKS and blank(columns.cells[2]).any():
+        # Among rows of two words, `Oslo New York` has a blank in an id, or else a label.
+        columns.sample.refuse(
+            2,
+            matches(columns.cells[2], r"^\pL") & (not has_header),
+            'is a third id. Put "quotes" around ids that hold spaces, '
+            "or give --edge-label 3, or --format adjlist.",
+        )
+    if is_plainly_matrix(table):
+        form, cure = "an adjacency matrix", ["matrix"]
+    elif _could_be_lists(columns):
+        form, cure = "lists of neighbours", ["metis" if is_metis(table) else "adjlist"]
+        cure += ["--header"] * has_header
+    else:
+        return
+    cures = [["--format", *cure], _flags(columns, columns.first)][: 1 if has_header else 2]
+    raise table.ask(f"this looks like {form}, not a list of edges", cures)
 
 
 def _evident(columns: Columns, given: int | None) -> Pair | None:
@@ -58,17 +75,21 @@ def _evident(columns: Columns, given: int | None) -> Pair | None:
         return None
     ((best, (evidence, _)),) = ranking.items()
     leads = best == (first if given in (None, *first) else (first[0], given))
-    if evidence == _NAMES:
-        is_strong = columns.roles(best) in words.END_PAIRS | words.TWINS and not columns.named[1:]
+    if evidence >= _TWO_KINDS:
+        roles = columns.roles(best)
+        is_strong = roles in words.END_PAIRS or (roles in words.TWINS and columns.common(best))
         # From Bank and To Bank only describe the accounts that stand beside them.
         others = [columns.n_values[i] for i in columns.ids if not columns.is_key(i)]
         is_full = 1.5 * max(columns.n_values[i] for i in best) >= max(others, default=0)
-        return best if leads or (is_strong and is_full) else None
+        return best if leads or (is_strong and is_full and len(columns.named) == 1) else None
+    if not leads or (columns.options.format is None and _loses_most(columns, best)):
+        return None
+    has_key = columns.is_key(best[0]) != columns.is_key(best[1])
+    if evidence == _SAME_VALUES:
+        return None if has_key and columns.is_key(best[0]) and columns.ids[2:] else best
     # With no values in common, they must be the only columns of ids, or of their look.
     alike = [i for i in columns.ids if columns.shape(i) == columns.shape(best[0])]
-    has_key = columns.is_key(best[0]) != columns.is_key(best[1])
-    is_evident = evidence == _SAME_VALUES or ([*best] in (alike, columns.ids) and not has_key)
-    return best if leads and is_evident and not _loses_most(columns, best) else None
+    return best if [*best] in (alike, columns.ids) and not has_key else None
 
 
 def _ranking(columns: Columns, given: int | None) -> dict[Pair, tuple[int, float]]:
@@ -94,17 +115,20 @@ def _merit(columns: Columns, pair: Pair) -> tuple[int, float]:
     if columns.is_two_mode(pair):
         return _TWO_KINDS, fewest
     # Small numbers overlap by chance, so they must do so widely. Rows' numbers take them all in.
-    if common > min(50, most * (0.1 if columns.is_numeric(pair[0]) else 0.002)):
+    is_numeric = columns.is_numeric(pair[0])
+    if common > min(50, most * (0.1 if is_numeric else 0.002)):
         weight = 1 / 4 if sum(keys) == 1 else 1 / _NEAR if is_first else 1  # the first wins ties
         return _SAME_VALUES, common / (fewest + most - common) * fewest * kept * weight
     n_edges = columns.n_edges(pair)
-    is_row_id = keys[0] and (not keys[1] or any(columns.table.names))
+    is_alike = columns.shape(pair[0]) == columns.shape(pair[1])
+    is_row_id = keys[0] and "0" in columns.shape(pair[0]) and not (keys[1] and is_alike)
     is_synonym = n_edges == fewest < len(columns.sample)  # as an id and a name are
     if not {*pair} <= {*columns.ids} or (columns.ids[2:] and (is_row_id or is_synonym)):
         return _NOTHING, 0
-    is_series = columns.shape(pair[0]) == columns.shape(pair[1]) != "0"
     lateness = sum(map(columns.ids.index, pair))
-    return _BOTH_IDS, n_edges * math.log1p(fewest) * (1 + is_series) * 0.8**lateness
+    return _BOTH_IDS, n_edges * math.log1p(fewest) * (
+        1 + (is_alike and not is_numeric)
+    ) * 0.8**lateness
 
 
 def _mixes_two_kinds(columns: Columns, pair: Pair) -> bool:
@@ -117,11 +141,7 @@ def _loses_most(columns: Columns, pair: Pair) -> bool:
     """Judge the outcome: a reading that keeps little of the table was the wrong one."""
     n_rows = len(columns.sample)
     leaves_cells = len(columns.table.names) > 6 or len(columns.arcs(pair)) < n_rows * 6 / 7 - 1
-    return columns.options.format is None and (
-        (leaves_cells and could_be_matrix(columns.table))
-        or _could_be_lists(columns)
-        or 100 * columns.n_edges(pair) < n_rows
-    )
+    return (leaves_cells and could_be_matrix(columns.table)) or 100 * columns.n_edges(pair) < n_rows
 
 
 def _refuse_absent_ties(columns: Columns, ends: Pair) -> None:
@@ -135,16 +155,8 @@ def _refuse_absent_ties(columns: Columns, ends: Pair) -> None:
         absent = matches(columns.cells[column], NO_EDGE) & is_arc & (columns.codes[column] >= 0)
         if absent.any():
             test = f"{table.title(column)}!={columns.cells[column][int(absent.argmax())]}"
-            cures = [["--where", test], _flags(columns, ends)]
+            cures = [[*_flags(columns, ends), "--where", test], _flags(columns, ends)]
             raise table.ask("every pair has a row, even those that seem to have no edge", cures)
-
-
-def _refuse_cut_ids(columns: Columns) -> None:
-    """Among rows of two words, `Oslo New York` has a blank in an id, or else a label."""
-    if columns.table.delimiter == BLANKS and blank(columns.cells[2]).any():
-        complaint = 'is a third id. Put "quotes" around ids that hold spaces, or give '
-        is_word = matches(columns.cells[2], r"^\pL") & (not any(columns.table.names))
-        columns.sample.refuse(2, is_word, complaint + "--edge-label 3, or --format adjlist.")
 
 
 def _cures(columns: Columns, given: int | None) -> list[list[str]]:
@@ -152,16 +164,13 @@ def _cures(columns: Columns, given: int | None) -> list[list[str]]:
     table, first = columns.table, columns.first
     if _mixes_two_kinds(columns, first):
         return [["--bipartite"], _flags(columns, first)]
-    if _could_be_lists(columns):
-        lists = ["--format", "metis" if is_metis(table) else "adjlist"]
-        return [lists + ["--header"] * any(table.names), _flags(columns, first)]
     pairs = list(_ranking(columns, given))
     if first not in pairs and given is None and _merit(columns, first)[0] >= _SAME_VALUES:
         pairs.insert(1, first)
     cures = [_flags(columns, p) + ["--bipartite"] * _mixes_two_kinds(columns, p) for p in pairs]
     if len(columns.free) == 3 and pairs[:1] == [(0, 2)] and matches(columns.cells[1], r"\pL").all():
         cures = [["--format", "triples"], [*cures[0], "--edge-label", table.title(1)]]
-    if could_be_matrix(table) and (len(table.names) > 6 or not columns.is_numeric(0)):
+    if could_be_matrix(table) and (len(table.names) > 6 or columns.shape(0)[:1] not in "-0"):
         is_likelier = not columns.named and (is_sparse(table) or len(table) <= 2 * len(table.names))
         cures.insert(0 if is_likelier else 1, ["--format", "matrix"])
     return cures[:2]
@@ -177,6 +186,8 @@ def _flags(columns: Columns, pair: Pair) -> list[str]:
 
 def _could_be_lists(columns: Columns) -> bool:
     """Whether the rows could be lists of neighbours, which have many lengths."""
+    if len(columns.free) == 2:
+        return False
     is_filled = columns.codes >= 0
     n_lengths = int(np.count_nonzero(np.bincount(is_filled.sum(axis=0))))
     if n_lengths == 1 or 2 not in columns.ids or (is_filled[1:] > is_filled[:-1]).any():

@@ -134,7 +134,7 @@ def _left_out(rows: Rows, width: int, kind: str, sum_of_degrees: int | None = No
 
 def _fields(rows: Rows, names: tuple[str, ...]) -> Table:
     """Return the fields after each line's letter. Numbers, such as a degree, may follow a label."""
-    rows = replace(rows, starts=rows.starts + 1, widths=rows.widths - 1)
+    rows = rows.after(1)
     if rows.widths.max(initial=0) > len(names):
         owners, extras = rows.tails(len(names))
         is_word = ~matches(extras, r"^[-+]?[.\d]+([eE][-+]?\d+)?$")

@@ -12,13 +12,14 @@ from gminer.graph.listing import (
     MAX_DECLARED_VERTICES,
     Listing,
     declared_count,
+    described,
     numbered_vertices,
     vertex_numbers,
     with_directions,
 )
 from gminer.graph.scopes import with_sides
 from gminer.tables import Table
-from gminer.tables.arrays import among, joined, numerals, take, take_or_blank
+from gminer.tables.arrays import among, joined, numerals, take
 from gminer.tables.fields import Rows, comment_lines, read_words
 from gminer.tables.lines import Source
 from gminer.tables.model import stacked, table_of
@@ -36,7 +37,7 @@ def read_matrix_market(source: Source, options: GraphOptions) -> Listing:
     entries = rows.pick(slice(1, None))
     _check_count(rows, 0, declared_count(rows, 0, 2), [len(entries)])
     edges = _edges(entries, (n_rows, n_columns), "value")
-    vertices = numbered_vertices(source.origin, n_rows, rows.lines[0])
+    vertices = numbered_vertices(rows, 0, n_rows)
     if options.bipartite and b"general" in banner:
         members = [numerals(np.arange(1, count + 1)) for count in (n_rows, n_columns)]
         return with_sides(Listing(edges), ("row", "column"), (members[0], members[1]))
@@ -84,7 +85,6 @@ def read_dimacs(source: Source, options: GraphOptions) -> Listing:
         raise InputError(f"{source.origin}: a DIMACS file has one line like `p edge 5 7`. Mend it.")
     problem = int(problems[0])
     count = declared_count(rows, problem, 2, MAX_DECLARED_VERTICES)
-    fields = replace(rows, starts=rows.starts + 1, widths=rows.widths - 1)
     is_edge = among(letters, "ea")
     n_edges = int(is_edge.sum())
     # Published files list each edge once or twice, and count it once or twice.
@@ -92,14 +92,12 @@ def read_dimacs(source: Source, options: GraphOptions) -> Listing:
         rows, problem, declared_count(rows, problem, 3), [n_edges, 2 * n_edges, n_edges / 2]
     )
 
-    vertices = numbered_vertices(source.origin, count, rows.lines[problem])
-    described = fields.pick(among(letters, "n"))
-    if len(described):
-        listed = np.full(count, -1)
-        listed[vertex_numbers(described.table(), 0, count) - 1] = np.arange(len(described))
-        columns = {"id": vertices.column(0), "value": take_or_blank(described.column(1), listed)}
-        vertices = table_of(source.origin, columns, vertices.lines)
-    listing = Listing(_edges(fields.pick(is_edge), (count, count), "weight"), vertices=vertices)
+    vertices, values = numbered_vertices(rows, problem, count), rows.pick(among(letters, "n"))
+    if len(values):
+        numbers = vertex_numbers(values.table(), 1, count)
+        vertices = described(vertices, numbers, values.after(2).table("value"))
+    edges = _edges(rows.pick(is_edge).after(1), (count, count), "weight")
+    listing = Listing(edges, vertices=vertices)
     return with_directions(listing, among(letters, "a")[is_edge])
 
 
@@ -125,11 +123,8 @@ def read_metis(source: Source, options: GraphOptions) -> Listing:
     targets = vertex_numbers(edges, 1, count)
     _check_count(rows, 0, n_edges, [len(edges) // 2 if len(edges) % 2 == 0 else len(edges) / 2])
     edges = edges.with_column(1, numerals(targets))
-    listed = np.full(count, -1)
-    listed[numbers - 1] = np.arange(len(body))
-    values = {f"weight{i + 1}": take_or_blank(body.column(i), listed) for i in range(n_leading)}
-    ids = {"id": numerals(np.arange(1, count + 1))}
-    return Listing(edges, vertices=table_of(source.origin, ids | values, np.zeros(count, int)))
+    details = body.table(*(f"weight{i + 1}" for i in range(n_leading)))
+    return Listing(edges, vertices=described(numbered_vertices(rows, 0, count), numbers, details))
 
 
 def _edges(rows: Rows, counts: tuple[int, int], third: str) -> Table:

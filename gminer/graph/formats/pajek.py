@@ -1,7 +1,5 @@
 """Pajek's .net networks and .clu partitions."""
 
-from dataclasses import replace
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,11 +12,13 @@ from gminer.graph.listing import (
     Listing,
     are_distinct,
     declared_count,
+    described,
+    numbered_vertices,
     vertex_numbers,
     with_directions,
 )
 from gminer.tables import Table
-from gminer.tables.arrays import among, matches, numerals, repeated, take, take_or_blank
+from gminer.tables.arrays import among, matches, numerals, repeated, take
 from gminer.tables.delimiter import NUMBER
 from gminer.tables.fields import Rows, read_words
 from gminer.tables.lines import Source
@@ -38,7 +38,7 @@ def read_pajek(source: Source, options: GraphOptions) -> Listing:
     _, title, body = sections[0]
     count = declared_count(rows, title, 1, MAX_DECLARED_VERTICES)
     first_mode = declared_count(rows, title, 2, count) if rows.widths[title] > 2 else 0
-    vertices = _vertices(body, count, int(rows.lines[title]))
+    vertices = _vertices(body, numbered_vertices(rows, title, count))
     numbers, names = vertices.column(0), vertices.column(1)
     by_name = are_distinct(names)
     ids = names if by_name else numbers
@@ -53,7 +53,7 @@ def read_pajek(source: Source, options: GraphOptions) -> Listing:
         is_arc.append(np.full(len(piece), not (kind.startswith("*edges") or two_mode_matrix)))
     listing = Listing(
         _stacked(source.origin, pieces, ids, count),
-        vertices=replace(vertices, column=lambda i: vertices.column(i) if i else ids),
+        vertices=vertices.with_column(0, ids),
         directed=[kind for kind, _, _ in sections[1:]] == ["*arcs"],
         aliases=numbers,
         notes=notes,
@@ -104,22 +104,12 @@ def _sections(rows: Rows) -> list[Section]:
     return [section for section in found if section[0] != "*network"]
 
 
-def _vertices(body: Rows, count: int, line: int) -> Table:
+def _vertices(body: Rows, declared: Table) -> Table:
     """Return a row for every vertex, listed or not: its number, its name and its parameters."""
-    listed = np.full(count, -1)
-    listed[vertex_numbers(body.table(), 0, count) - 1] = np.arange(len(body))
-    if (listed >= 0).sum() < len(body):
-        body.refuse(~np.isin(np.arange(len(body)), listed), "this vertex comes again. Keep one.")
-    extras = _parameters(body, 2)
-
-    def column(position: int) -> pa.Array:
-        if position == 0:
-            return numerals(np.arange(1, count + 1))
-        values = body.column(1) if position == 1 else extras.column(position - 2)
-        return take_or_blank(values, listed)
-
-    lines = np.append(body.lines, line)[listed]
-    return Table(body.origin, ("id", "name", *extras.names), column, lines)
+    numbers, extras = vertex_numbers(body.table(), 0, len(declared)), _parameters(body, 2)
+    body.refuse(np.bincount(numbers)[numbers] > 1, "this vertex comes again. Keep one.")
+    columns = {"name": body.column(1)} | {n: extras.column(i) for i, n in enumerate(extras.names)}
+    return described(declared, numbers, table_of(body.origin, columns, body.lines))
 
 
 def _parameters(body: Rows, skipped: int) -> Table:
