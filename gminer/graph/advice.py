@@ -10,6 +10,7 @@ from gminer.tables import Table
 from gminer.tables.arrays import blank, matches, whole_numbers
 from gminer.tables.dates import are_dates
 from gminer.tables.numbers import are_numbers
+from gminer.tables.spelling import is_missing
 from gminer.text import counted, listed
 
 NEARLY_UNIQUE = 0.9  # labels for each vertex or edge
@@ -67,6 +68,16 @@ def on_labels(graph: Graph) -> list[str]:
         "and --bin makes ranges of numbers."
         for one, many, labels, total, cure in sizes
         if total >= MIN_TO_JUDGE and len(labels) >= NEARLY_UNIQUE * total
+    ]
+
+
+def on_fillers(graph: Graph) -> list[str]:
+    """NA may be an id, but where it only stands for none it joins rows that are unrelated."""
+    return [
+        f"Warning: {graph.ids[vertex].as_py()!r} was read as a vertex, with {degree:,} edges. "
+        f"If it means that there is none, leave its rows out with --where."
+        for vertex in np.flatnonzero(is_missing(graph.ids)).tolist()
+        if (degree := np.count_nonzero((graph.sources == vertex) | (graph.targets == vertex))) > 1
     ]
 
 

@@ -125,7 +125,7 @@ class _Assembly:
             self._check_separator(graph)
         self.notes += advice.on_labels(graph) + on_several_labels(graph)
         if listing.is_open:
-            self.notes += advice.on_direction(graph, options)
+            self.notes += advice.on_fillers(graph) + advice.on_direction(graph, options)
             if listing.vertices is None:
                 self.notes += advice.on_sides(graph, numbers[0], numbers[1])
         if listing.parts is not None:

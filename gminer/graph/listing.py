@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from gminer.tables import Table
-from gminer.tables.arrays import blank, matches, numerals, take_or_blank, texts, to_numpy
+from gminer.tables.arrays import blank, matches, numerals, take_or_blank, text, texts, to_numpy
 from gminer.tables.fields import Rows
 from gminer.tables.model import table_of
 
 MAX_DECLARED_VERTICES = 50_000_000
+SQL_NULL = "\\N"  # how databases export an empty cell
 
 
 class Scope(NamedTuple):
@@ -59,10 +61,11 @@ def with_directions(listing: Listing, is_arc: np.ndarray) -> Listing:
 
 def required_ids(table: Table, position: int, need: str, is_vertex: bool = False) -> pa.Array:
     ids = table.column(position) if len(table) else texts([])
-    if (missing := blank(ids)).any():
-        test = shlex.quote(f'{table.title(position)}!=""')
+    if (missing := blank(ids) | to_numpy(pc.equal(ids, text(SQL_NULL)))).any():
+        row = int(missing.argmax())
+        test = shlex.quote(f'{table.title(position)}!="{ids[row]}"')
         cure = f"delete the {table.unit}" if is_vertex else f"skip such rows with --where {test}"
-        raise table.error(int(missing.argmax()), f"{need}, but one is missing. Add it, or {cure}.")
+        raise table.error(row, f"{need}, but one is missing. Add it, or {cure}.")
     return ids
 
 

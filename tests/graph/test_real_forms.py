@@ -275,10 +275,15 @@ def test_a_matrix_is_judged_by_its_numbers_and_has_no_totals(tmp_path):
     assert "totals" in refusal(tmp_path, ",a,b\na,0,1\nb,1,0\nTotal,1,1\n", format="matrix")
 
 
-def test_an_end_may_be_tested_to_skip_the_rows_that_lack_it(tmp_path):
-    content = "hash,from_address,to_address\nt1,a,b\nt2,a,\nt3,b,c\n"
-    assert refusal(tmp_path, content).endswith("""--where 'to_address!=""'.""")
-    assert edges_of(read(tmp_path, content, where='to_address!=""')) == edge_set(["ab", "bc"])
+@pytest.mark.parametrize("none", ["", "\\N"])
+def test_an_end_may_be_tested_to_skip_the_rows_that_lack_it(tmp_path, none):
+    content, test = f"hash,from_id,to_id\nt1,a,b\nt2,a,{none}\nt3,b,c\n", f'to_id!="{none}"'
+    assert refusal(tmp_path, content).endswith(f"--where '{test}'.")
+    assert edges_of(read(tmp_path, content, where=test)) == edge_set(["ab", "bc"])
+
+
+def test_the_summary_warns_of_a_filler_that_became_a_hub(tmp_path):
+    assert "'NULL' was read as a vertex, with 2 edges" in summary(tmp_path, "a NULL\nb NULL\n")
 
 
 @pytest.mark.parametrize(
@@ -295,7 +300,7 @@ def test_a_word_in_a_matrix_is_named(tmp_path, content):
 
 def test_a_word_among_numbers_loses_no_edge(tmp_path):
     content = "ann bo unknown\ncy di 4\ndi eve 5\n"
-    assert "--no-header" in refusal(tmp_path, content)
+    assert "Give --no-header" in refusal(tmp_path, content)
     assert read(tmp_path, content, header=False).n_edges == 3
 
 

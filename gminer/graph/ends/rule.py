@@ -86,7 +86,8 @@ def _evident(columns: Columns, given: int | None) -> Pair | None:
         return None
     has_key = columns.is_key(best[0]) != columns.is_key(best[1])
     if evidence == _SAME_VALUES:
-        return None if has_key and columns.is_key(best[0]) and columns.ids[2:] else best
+        is_row_id = has_key and columns.is_key(best[0]) and any(columns.table.names)
+        return None if is_row_id and columns.ids[2:] else best
     # With no values in common, they must be the only columns of ids, or of their look.
     alike = [i for i in columns.ids if columns.shape(i) == columns.shape(best[0])]
     return best if [*best] in (alike, columns.ids) and not has_key else None
