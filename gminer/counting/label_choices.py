@@ -14,6 +14,7 @@ from gminer.graph.label_sets import LabelSets
 from gminer.graph.model import Graph
 from gminer.patterns.canonical import canonical, generated, symmetries
 from gminer.patterns.pattern import Pattern
+from gminer.tables.arrays import places_by_code
 from gminer.work import Meter
 
 CHOICES_OF_A_BATCH = 1 << 19
@@ -42,9 +43,8 @@ class LabelChoices:
         bare = np.where(np.eye(k, dtype=bool), 0, matrices)
         keys = bare.reshape(len(bare), -1).view(f"V{bare[0].nbytes}").ravel()
         _, first, which = np.unique(keys, return_index=True, return_inverse=True)
-        groups = np.split(np.argsort(which), np.cumsum(np.bincount(which))[:-1])
         by_form = defaultdict(list)
-        for at, rows in zip(first, groups, strict=True):
+        for at, rows in zip(first, places_by_code(which), strict=True):
             form, place = canonical(shape_of(bare[at])._replace(labels=(None,) * k))
             by_form[form].append((codes[rows][:, np.argsort(place)], counts[rows]))
         n_classes = sum(len(shape.keys) for shape in self.shapes.values())

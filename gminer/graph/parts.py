@@ -8,7 +8,7 @@ import pyarrow as pa
 from gminer.errors import InputError
 from gminer.graph.label_sets import number_sets
 from gminer.graph.model import Graph
-from gminer.tables.arrays import numerals, take, texts
+from gminer.tables.arrays import numerals, places_by_code, take, texts
 
 
 def member_ids(graph: Graph, per_vertex: bool) -> pa.Array:
@@ -23,8 +23,8 @@ def split_graph(graph: Graph) -> list[Graph]:
     if graph.parts is None:
         return [graph]
     _refuse_times([graph])
-    vertices = _groups(graph.parts, graph.n_parts)
-    edges = _groups(graph.parts[graph.sources], graph.n_parts)
+    vertices = places_by_code(graph.parts, graph.n_parts)
+    edges = places_by_code(graph.parts[graph.sources], graph.n_parts)
     place = np.empty(graph.n_vertices, np.int32)
     for own in vertices:
         place[own] = np.arange(len(own))
@@ -91,11 +91,6 @@ def _vertex_labels(graph: Graph, vertices: np.ndarray) -> tuple[np.ndarray, Labe
     """Each label of each of the vertices, after the place of its vertex among them."""
     places, codes = graph.sets.spread(graph.vertex_codes[vertices])
     return np.arange(len(vertices))[places], (codes, graph.vertex_labels)
-
-
-def _groups(owners: np.ndarray, n_owners: int) -> list[np.ndarray]:
-    ends = np.cumsum(np.bincount(owners, minlength=n_owners))
-    return np.split(np.argsort(owners, kind="stable"), ends[:-1])
 
 
 def _used(codes: np.ndarray, labels: tuple[str, ...]) -> Labels:

@@ -20,6 +20,7 @@ from gminer.patterns import batches
 from gminer.patterns.alphabet import alphabet_of, only
 from gminer.patterns.kernels import additions, isomorphism
 from gminer.patterns.kernels.additions import BACK, END, FAR, LABEL, NEAR, NEW, PATTERN, Patterns
+from gminer.tables.arrays import places_by_code
 
 # A wave that has more tries is made in parts, to bound its memory. Each part tests them all anew.
 TRIES_OF_A_WHOLE, TRIES_OF_A_PART, MOST_PARTS = 1 << 18, 1 << 16, 128
@@ -142,8 +143,7 @@ class Wave:
         for part in range(n_parts):
             tries, kinds = self._whole if is_whole else self._open(part, n_parts, self.tries)
             n_calls = len(tries) // TRIES_OF_A_CALL + 1
-            call = kinds % n_calls
-            shares = np.split(tries[np.argsort(call, stable=True)], np.cumsum(np.bincount(call)))
+            shares = [tries[places] for places in places_by_code(kinds % n_calls)]
             found = []
             for share, children in self._spread(self._children, filter(len, shares)):
                 self.generator.charge(costs.tries(len(share), self.n_vertices, self.n_edges))

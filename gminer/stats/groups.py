@@ -13,7 +13,7 @@ from gminer.stats.intervals import weighted_moments
 from gminer.stats.results import Difference
 from gminer.stats.source import Examples
 from gminer.tables import Table
-from gminer.tables.arrays import to_numpy
+from gminer.tables.arrays import places_by_code, to_numpy
 from gminer.tables.spelling import first_spellings
 
 MAX_GROUPS = 1_000
@@ -31,8 +31,7 @@ def split(table: Table, by: str) -> dict[str, np.ndarray]:
             f"and --by takes up to {MAX_GROUPS:,}. Name a column with fewer."
         )
     names = cells.dictionary.take(pa.array(spellings)).to_pylist()
-    group_of = group_of[to_numpy(cells.indices)]
-    rows = np.split(np.argsort(group_of, kind="stable"), np.cumsum(np.bincount(group_of))[:-1])
+    rows = places_by_code(group_of[to_numpy(cells.indices)])
     groups = dict(zip(names, rows, strict=True))
     names.sort()
     with suppress(ValueError):

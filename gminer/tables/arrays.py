@@ -120,3 +120,9 @@ def contents(values: pa.Array) -> bytes:
         return b""
     offsets = np.frombuffer(values.buffers()[1], np.int32)[values.offset :]
     return bytes(values.buffers()[2][int(offsets[0]) : int(offsets[len(values)])])
+
+
+def places_by_code(codes: np.ndarray, n_codes: int = 0) -> list[np.ndarray]:
+    """For each code from 0, the places that have it, in order."""
+    ends = np.cumsum(np.bincount(codes, minlength=n_codes))
+    return np.split(np.argsort(codes, kind="stable"), ends[:-1])
