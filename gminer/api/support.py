@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
 from gminer.api.arguments import split_objects
-from gminer.config.files import overruled
+from gminer.config.files import configured, overruled
 from gminer.config.graph import GraphOptions
 from gminer.config.keywords import keywords
 from gminer.config.model import build, check, narrow
 from gminer.config.search import SupportOptions
 from gminer.errors import IncompleteWarning, InputError, LabelWarning, OutOfTime, located
+from gminer.files import PathLike
 from gminer.graph.formats.detect import is_graph_file
 from gminer.graph.load import load_graph
 from gminer.graph.model import Graph
@@ -31,9 +32,12 @@ if TYPE_CHECKING:
 class Request:
     """Patterns, each with its graph, all read and checked before any is measured."""
 
-    def __init__(self, graph: Any, patterns: list[Any], options: dict[str, Any]) -> None:
+    def __init__(
+        self, graph: Any, patterns: list[Any], config: PathLike | None, options: dict[str, Any]
+    ) -> None:
         given, objects = split_objects({**options, "graph": graph}, "graph", "labels")
         self._graph, self._labels = objects.get("graph"), objects.get("labels")
+        given = configured(SupportOptions, config, given)
         self.options = build(SupportOptions, given)
         deadline = self.options.deadline()
         self.notes: list[str] = []
@@ -93,7 +97,7 @@ class Request:
             check(SupportOptions, draft.options)
             own = draft.options if self._graph is None else {}
             options = build(SupportOptions, overruled(own, given)) if own else self.options
-        path = options.graph or (self._graph_beside(draft) if self._graph is None else None)
+        path = (options.graph or self._graph_beside(draft)) if self._graph is None else None
         key = path, narrow(options, GraphOptions)
         if key not in self._indexes:
             self._indexes[key] = Index.of(load_graph(path or self._graph, key[1], self._labels))
@@ -144,14 +148,19 @@ def fitted(draft: Draft, graph: Graph, is_overruled: bool = False) -> Pattern:
 
 @keywords(SupportOptions)
 def iter_support(
-    graph: Any, patterns: Any, *, measure: str | None = None, **options: "Unpack[SupportKeywords]"
+    graph: Any,
+    patterns: Any,
+    *,
+    measure: str | None = None,
+    config: PathLike | None = None,
+    **options: "Unpack[SupportKeywords]",
 ) -> Iterator[Support]:
     """Like `support`, for a list of patterns, or of files that hold many.
 
     With `measure="all"`, each pattern has a row for each measure.
     """
     patterns = [patterns] if isinstance(patterns, str | Path) else list(patterns)
-    request = Request(graph, patterns, {**options, "measure": measure})
+    request = Request(graph, patterns, config, {**options, "measure": measure})
     for warning in request.warnings:
         warnings.warn(warning, stacklevel=2)
     rows: list[Support] = []
@@ -173,15 +182,30 @@ def iter_support(
 
 @overload
 def support(
-    graph: Any, pattern: Any, *, measure: Literal["all"], **options: "Unpack[SupportKeywords]"
+    graph: Any,
+    pattern: Any,
+    *,
+    measure: Literal["all"],
+    config: PathLike | None = None,
+    **options: "Unpack[SupportKeywords]",
 ) -> dict[str, Support]: ...
 @overload
 def support(
-    graph: Any, pattern: Any, *, measure: str | None = None, **options: "Unpack[SupportKeywords]"
+    graph: Any,
+    pattern: Any,
+    *,
+    measure: str | None = None,
+    config: PathLike | None = None,
+    **options: "Unpack[SupportKeywords]",
 ) -> Support: ...
 @keywords(SupportOptions)
 def support(
-    graph: Any, pattern: Any, *, measure: str | None = None, **options: "Unpack[SupportKeywords]"
+    graph: Any,
+    pattern: Any,
+    *,
+    measure: str | None = None,
+    config: PathLike | None = None,
+    **options: "Unpack[SupportKeywords]",
 ) -> Support | dict[str, Support]:
     """Return the support of one pattern, which is exact unless `precision` says otherwise.
 
@@ -196,5 +220,5 @@ def support(
     drafts = read_patterns(pattern)
     if len(drafts) != 1:
         raise InputError(f"There are {len(drafts):,} patterns. Use iter_support for many.")
-    rows = list(iter_support(graph, drafts, measure=measure, **options))
+    rows = list(iter_support(graph, drafts, measure=measure, config=config, **options))
     return {row.measure: row for row in rows} if measure == "all" else rows[0]

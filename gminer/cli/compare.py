@@ -7,7 +7,7 @@ import click
 
 from gminer.cli.features import MOST_SHOWN
 from gminer.cli.help import OptionsInSections
-from gminer.cli.options import flags
+from gminer.cli.options import config_flag, flags
 from gminer.config.features import CompareOptions
 from gminer.errors import OutOfTime
 from gminer.text import counted
@@ -16,7 +16,7 @@ from gminer.text import counted
 @click.command(cls=OptionsInSections, common="out json")
 @click.argument("a", metavar="DIR_A")
 @click.argument("b", metavar="DIR_B")
-@click.option("--config", metavar="FILE.yaml", help="Read options from a file. Flags overrule it.")
+@config_flag
 @flags(CompareOptions)
 def compare(a: str, b: str, config: str | None, **options: Any) -> None:
     """Compare two networks by their patterns.

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gminer.cli.help import OptionsInSections
-from gminer.cli.options import flags
+from gminer.cli.options import config_flag, flags
 from gminer.config.features import FeatureOptions
 from gminer.errors import OutOfTime
 from gminer.text import counted
@@ -20,7 +20,7 @@ MOST_SHOWN = 30
 
 @click.command(cls=OptionsInSections, common="graph per induced classes out json")
 @click.argument("patterns", metavar="PATTERNS...", nargs=-1, required=True)
-@click.option("--config", metavar="FILE.yaml", help="Read options from a file. Flags overrule it.")
+@config_flag
 @flags(FeatureOptions)
 def features(
     patterns: tuple[str, ...], graph: str | None, config: str | None, **options: Any

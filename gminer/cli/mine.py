@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gminer.cli.help import OptionsInSections
-from gminer.cli.options import flags
+from gminer.cli.options import config_flag, flags
 from gminer.config.search import MineOptions
 from gminer.errors import OutOfTime
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     cls=OptionsInSections, common="minsup top max_vertices labels vertex_label directed out json"
 )
 @click.argument("graph", required=False)
-@click.option("--config", metavar="FILE.yaml", help="Read options from a file. Flags overrule it.")
+@config_flag
 @flags(MineOptions, without=("graph",))
 def mine(graph: str | None, config: str | None, **options: Any) -> None:
     """Find the frequent patterns of a graph.

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gminer.cli.help import OptionsInSections
-from gminer.cli.options import flags
+from gminer.cli.options import config_flag, flags
 from gminer.config.motifs import MotifOptions
 from gminer.errors import OutOfTime
 from gminer.text import counted
@@ -25,7 +25,7 @@ MOST_SHOWN = 30
     cls=OptionsInSections, common="size significance labels vertex_label directed out json"
 )
 @click.argument("graph", required=False)
-@click.option("--config", metavar="FILE.yaml", help="Read options from a file. Flags overrule it.")
+@config_flag
 @flags(MotifOptions, without=("graph", "induced"))
 def motifs(graph: str | None, config: str | None, **options: Any) -> None:
     """Count every small induced pattern, and find the motifs.

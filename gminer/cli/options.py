@@ -12,6 +12,9 @@ Command = Callable[..., Any]
 
 PATH = click.types.FuncParamType(expanded)  # for options that are not settings
 
+config_flag = click.option(
+    "--config", metavar="FILE.yaml", help="Read options from a file. Flags overrule it."
+)
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gminer.cli.help import OptionsInSections
-from gminer.cli.options import flags
+from gminer.cli.options import config_flag, flags
 from gminer.config.search import OCCURRENCES_OF_A_COMMAND, SupportOptions, null_or_default
 from gminer.errors import OutOfTime
 from gminer.text import counted, printable
@@ -23,8 +23,11 @@ WHY_UNDECIDED = "Undecided: a solver met its limit. The true value lies within t
     cls=OptionsInSections, common="graph labels vertex_label directed count occurrences json"
 )
 @click.argument("patterns", metavar="PATTERN...", nargs=-1, required=True)
+@config_flag
 @flags(SupportOptions)
-def support(patterns: tuple[str, ...], graph: str | None, **options: Any) -> None:
+def support(
+    patterns: tuple[str, ...], graph: str | None, config: str | None, **options: Any
+) -> None:
     """Measure the support of patterns, and list where they occur.
 
     PATTERN is a JSON file, a file of many patterns, or the notation that `mine` prints. With no
@@ -42,7 +45,7 @@ def support(patterns: tuple[str, ...], graph: str | None, **options: Any) -> Non
     from gminer.report.progress import Terminal
     from gminer.report.terminal import WHY_FRACTIONS, null_line
 
-    request = Request(graph, list(patterns), options)
+    request = Request(graph, list(patterns), config, options)
     terminal = Terminal(outlives_reader=request.options.occurrences is not None)
     terminal.say(*request.notes)
     for loaded in request.graphs:

@@ -15,8 +15,14 @@ NULLS = ("", "~", "null")
 
 def configure(model: type[S], config: PathLike | None, given: Mapping[str, Any]) -> S:
     """Return the settings in a config file, if there is one, overruled by those `given`."""
-    values = {} if config is None else _read(Path(expanded(config)), model)
-    return build(model, overruled(values, given))
+    return build(model, configured(model, config, given))
+
+
+def configured(
+    model: type[Settings], config: PathLike | None, given: Mapping[str, Any]
+) -> dict[str, Any]:
+    """Return just the values that the config file or `given` names."""
+    return overruled({} if config is None else _read(Path(expanded(config)), model), given)
 
 
 def overruled(values: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:

@@ -103,6 +103,16 @@ def test_a_config_drives_the_same_run(run):
     assert len(rows_of(by_flags)) == 2
 
 
+def test_a_config_of_graph_options_serves_support_too(run):
+    Path("configs").mkdir()
+    Path("arcs.txt").write_text("a b\nc b\n")
+    Path("configs/arcs.yaml").write_text("graph: ../arcs.txt\ndirected: true\n")
+    [row] = rows_of(run("support 'a -> b, c -> b' --config configs/arcs.yaml --json")[1])
+    assert row["images"] == 1
+    assert gminer.support(None, "a -> b -> c", config="configs/arcs.yaml").images == 0
+    assert gminer.support([(1, 2), (2, 3)], "a -> b -> c", config="configs/arcs.yaml").images == 1
+
+
 def test_a_low_threshold_stops_at_four_vertices_and_says_how_to_go_on(run):
     Path("ring.txt").write_text("".join(f"{v} {(v + 1) % 9}\n" for v in range(9)))
     status, out, err = run("mine ring.txt --minsup 0.2% --json")
