@@ -39,12 +39,13 @@ class Matcher:
         domains: np.ndarray | None = None,
         induced: bool = False,
         adjacency: Adjacency | None = None,
+        orbit: np.ndarray | None = None,
     ) -> None:
         self.index, self.pattern, self.tau, self.meter = index, pattern, tau, meter
         self.domains = index.domains(pattern) if domains is None else domains
         self.sizes = set_sizes(self.domains)
         self.induced = index.induced(pattern) if induced else NOT_INDUCED
-        self._part = adjacency
+        self._part, self._orbit = adjacency, orbit
 
     def within(self, domains: np.ndarray, adjacency: Adjacency | None = None) -> "Matcher":
         """Return a matcher for the same pattern in a part of the graph."""
@@ -71,7 +72,7 @@ class Matcher:
 
     @cached_property
     def orbit(self) -> np.ndarray:
-        return np.array(orbits(self.pattern))
+        return np.array(orbits(self.pattern)) if self._orbit is None else self._orbit
 
     def space(self, domains: np.ndarray) -> Space:
         return Space(

@@ -2,11 +2,15 @@
 
 import numpy as np
 
+from gminer import costs
 from gminer.config.measure import MeasureOptions
+from gminer.lp.kernels.ascent import Target
 from gminer.matching.index import Index
 from gminer.matching.kernels.extension import Packed
 from gminer.matching.lists import Lists
 from gminer.measures.kernels.lists import fewest_takers, pack_and_cover
+from gminer.measures.kernels.verdicts import decide
+from gminer.work import Meter
 
 Bracket = tuple[np.ndarray, np.ndarray]  # lower and upper bounds
 
@@ -29,6 +33,18 @@ def glance(
 def takes_lists(options: MeasureOptions) -> bool:
     """Whether its list is all that a pattern needs, where a glance at it is not enough."""
     return options.measure == "nu" and options.by_vertex and not options.induced
+
+
+def solve_briefly(
+    lists: Lists, bounds: Bracket, needed: float, index: Index, meter: Meter
+) -> Bracket:
+    """Give a little of the LP to the lists whose ν* a glance leaves on both sides of `needed`."""
+    lower, upper = both = np.array(bounds)
+    if ((lower < needed) & (needed <= upper)).any():
+        with meter.solving():
+            target, number = Target(np.inf, needed, False), np.zeros(index.n_vertices, np.int32)
+            meter.spend(costs.ascent(decide(lists.images, lists.start, target, number, both)))
+    return lower, upper
 
 
 def _by_packing(lists: Lists, orbits: np.ndarray, enough: float, index: Index) -> Bracket:

@@ -124,7 +124,7 @@ class Heritage:
             for parent, place in candidate.parents.items()
             if parent in self.domains
         ]
-        return tasks.Task(candidate.pattern, inherited, goal, most_steps)
+        return tasks.Task(candidate.pattern, inherited, goal, most_steps, None, candidate.orbit)
 
     def _parents(self, batch: Patterns, flags: np.ndarray) -> Iterator[Candidate]:
         """A single vertex has nothing to hand down that its label doesn't say."""

@@ -4,7 +4,6 @@ Each stage takes one level from the stage before it, a batch at a time. A batch 
 the last stage has dealt with the one before, whose kept patterns may be its parents.
 """
 
-import math
 from collections.abc import Iterator
 from itertools import count
 
@@ -68,8 +67,7 @@ class LevelWise:
         """List the images of those that have few. The thesis's miner searches for them all."""
         for batch in level:
             precision = self.goal.precision
-            enough = self.goal.needed if precision == "decide" else math.inf
-            listings = list_images(batch, self.heritage, enough)
+            listings = list_images(batch, self.heritage, self.goal)
             yield batch, iter(()) if precision == "capped" or self.graph.timed else listings
 
     def measured(self, level: Iterator[Matched]) -> Iterator[Measured]:

@@ -1,5 +1,6 @@
 """The matcher's short cut: a batch's patterns that have few images are listed all at once."""
 
+import math
 from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -10,10 +11,12 @@ from gminer import costs
 from gminer.clock import clock
 from gminer.matching.kernels.extension import Packed
 from gminer.matching.lists import Lists
-from gminer.measures.lists import glance
+from gminer.measures.bounds import Goal
+from gminer.measures.lists import glance, solve_briefly, takes_lists
 from gminer.mining.heritage import Heritage
 from gminer.mining.tasks import Cost
 from gminer.patterns.kernels.additions import FAR, NEW, Patterns
+from gminer.work import Meter
 
 LISTS_OF_A_CALL, ROWS_OF_A_CALL = 4096, 1 << 17
 
@@ -32,16 +35,19 @@ class _Call(NamedTuple):
     bases: list[Packed]  # the list of each link's parent
 
 
-def list_images(batch: Patterns, heritage: Heritage, enough: float) -> Iterator[Listed]:
+def list_images(batch: Patterns, heritage: Heritage, goal: Goal) -> Iterator[Listed]:
     """Yield the lists of the patterns that have a listed parent and few images."""
-    few = heritage.few
+    few, enough = heritage.few, goal.needed if goal.precision == "decide" else math.inf
     lister, executor, k = heritage.lister, heritage.executor, batch.labels.shape[1]
 
     def glanced(lists: Lists, looks: int, began: float) -> Listed:
         orbits, options = batch.orbits[lists.chosen, :k], executor.context.options
         bounds = glance(lists, orbits, enough, lister.index, options)
-        steps = costs.lists(looks, len(orbits), k * int(lists.start[-1]))
-        return Listed(lists, *bounds, Cost(steps, clock.now() - began))
+        meter, matching = Meter(), clock.now() - began
+        if takes_lists(options):
+            bounds = solve_briefly(lists, bounds, goal.needed, lister.index, meter)
+        meter.spend(costs.lists(looks, len(orbits), k * int(lists.start[-1])))
+        return Listed(lists, *bounds, Cost(meter.steps, matching, meter.solving_seconds))
 
     def by_kind(batch: Patterns) -> Listed:
         began = clock.now()

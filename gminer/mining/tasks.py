@@ -29,6 +29,7 @@ class Task(NamedTuple):
     goal: Goal
     most_steps: int
     images: Packed | None = None  # all of them, if they are listed already
+    orbit: tuple[int, ...] = ()  # each role's lowest mate, if that is known
 
 
 class Bequest(NamedTuple):
@@ -86,7 +87,12 @@ def _matcher(context: Context, task: Task, meter: Meter, tau: int = 0) -> Matche
     domains = context.index.domains(task.pattern)
     for theirs, place in task.inherited:
         inherit(domains, theirs, np.array(place))
-    return Matcher(context.index, task.pattern, tau or context.options.tau, meter, domains)
+    for role, lowest in enumerate(task.orbit):  # mates have the same vertices
+        if role != lowest:
+            domains[lowest] &= domains[role]
+    orbit = np.array(task.orbit) if task.orbit else None
+    domains, tau = domains if orbit is None else domains[orbit], tau or context.options.tau
+    return Matcher(context.index, task.pattern, tau, meter, domains, orbit=orbit)
 
 
 def _cost(meter: Meter, began: float) -> Cost:

@@ -30,6 +30,10 @@ class Candidate:
         return self.batch.automorphisms.item(self.at)
 
     @property
+    def orbit(self) -> tuple[int, ...]:
+        return tuple(self.batch.orbits[self.at, : self.pattern.n_vertices].tolist())
+
+    @property
     def size(self) -> tuple[int, int]:
         return self.pattern.n_vertices, self.pattern.n_edges
 
