@@ -146,7 +146,8 @@ class _Opening:
             return "it is unlike the rows below" if stands_out and len(below) > 2 else ""
         if named or not (above or self._is_of_a_series(row)):
             ids = [cell for other in below for cell in other[:2]]
-            is_alone = not named and 4 * len({*ids}) <= 3 * len(ids)  # the others are connected
+            # Alone among rows that are connected. Above two rows, that may be chance.
+            is_alone = 4 * len({*ids}) <= 3 * len(ids) and (len(below) > 2 or not named)
             is_likely = stands_out or is_alone or self.hints.count_usual(cells)
             cures = [["--header"], ["--no-header"]][:: 1 if is_likely else -1]
             problem = f"{' '.join(cells)[:60]!r} could be a header or data"

@@ -196,6 +196,12 @@ ASKED = {
     "a matrix with commas at the lines' ends": case(
         "who,P,Q,R,\ns,1,1,0,\nt,0,,1,\n", ["sP", "sQ", "tR"]
     ),
+    "a matrix with decimal commas and an empty row": case(
+        ";a;b;c\na;0;1,5;0,0\n;;;\nb;1,50;0;2\nc;0,0;2;0\n", ["ab", "bc"]
+    ),
+    "an unusual header above a column of numbers": case(
+        "Kunde,Partner,Betrag\nAl,Bo,20\nBo,Cy,31\nCy,Al,47\n", ["Al Bo", "Bo Cy", "Cy Al"]
+    ),
     "names above a matrix": case(matrix("a,b,c,d", [""] * 4), PAW),
     "weighted arcs": case("0 2.5 0\n0 0 7\n1 0 0\n", ["12", "23", "31"], True),
     "two modes": case(",P,Q,R\ns,1,1,0\nt,0,,1\n", ["sP", "sQ", "tR"]),

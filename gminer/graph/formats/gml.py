@@ -7,7 +7,7 @@ from typing import Any
 
 from gminer.config.graph import GraphOptions
 from gminer.errors import InputError
-from gminer.graph.formats.records import Records, named_by, require_distinct
+from gminer.graph.formats.records import Records, named_by
 from gminer.graph.listing import Listing
 from gminer.tables.lines import Source
 
@@ -31,12 +31,8 @@ def read_gml(source: Source, options: GraphOptions) -> Listing:
             records.edges.append((start, end, values, line))
     if not n_graphs:
         raise InputError(f"{source.origin}: a GML file has a `graph [ ... ]`. Check --format.")
-    listing = records.listing(directed)
-    assert listing.vertices is not None
-    require_distinct(listing.vertices, "Give each node its own id.")
     # NetworkX keeps the user's ids in `label`, and igraph in `name`.
-    names = tuple(name for name in ("label", "name") if name != options.vertex_label)
-    return named_by(listing, names, as_ids=True)
+    return named_by(records.listing(directed), ("label", "name"), options, as_ids=True)
 
 
 def _blocks(source: Source) -> Iterator[tuple[list[str], dict[str, str], int]]:

@@ -9,7 +9,7 @@ import numpy as np
 from gminer.config.graph import GraphOptions
 from gminer.errors import InputError
 from gminer.graph.formats.edgelist import table_listing
-from gminer.graph.formats.records import Records, named_by, require_distinct
+from gminer.graph.formats.records import Records, named_by
 from gminer.graph.listing import Listing
 from gminer.tables.arrays import as_text
 from gminer.tables.lines import Source
@@ -73,10 +73,7 @@ def _listing(origin: str, value: Any, options: GraphOptions) -> Listing:
     records.vertices += zip(ids, nodes, np.arange(1, len(ids) + 1), strict=True)
     records.edges += [(ends[at][0], ends[at][1], edge, at + 1) for at, edge in enumerate(edges)]
     listing = replace(records.listing(directed), is_open="directed" not in stated)
-    assert listing.vertices is not None
-    require_distinct(listing.vertices, "Give each node its own id.")
-    names = tuple(name for name in ("name", "label") if name != options.vertex_label)
-    return named_by(listing, names, as_ids=False)
+    return named_by(listing, ("name", "label"), options, as_ids=False)
 
 
 def _flat(item: Any) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from gminer.config.graph import GraphOptions
 from gminer.graph.listing import Listing, are_distinct
 from gminer.tables import Table
 from gminer.tables.arrays import positions_in, take
@@ -38,14 +39,17 @@ def require_distinct(vertices: Table, cure: str) -> None:
         raise vertices.error(row, f"an earlier vertex has the id {ids[row].as_py()!r} too. {cure}")
 
 
-def named_by(listing: Listing, attributes: tuple[str, ...], as_ids: bool) -> Listing:
-    """Show vertices by the first of these attributes that they have.
+def named_by(
+    listing: Listing, attributes: tuple[str, ...], options: GraphOptions, as_ids: bool
+) -> Listing:
+    """Show vertices by the first of these attributes that they have, unless it is their label.
 
     With `as_ids`, the file's own ids are mere serial numbers, and distinct names replace them.
     """
     vertices, edges = listing.vertices, listing.edges
     assert vertices is not None
-    present = [name for name in attributes if name in vertices.names]
+    require_distinct(vertices, "Give each node its own id, and save one graph a file.")
+    present = [name for name in attributes if name in {*vertices.names} - {options.vertex_label}]
     if not present:
         return listing
     serials, names = vertices.column(0), vertices.column(vertices.names.index(present[0]))

@@ -7,7 +7,7 @@ import numpy as np
 
 from gminer.config.graph import GraphOptions
 from gminer.errors import InputError
-from gminer.graph.formats.records import Records, named_by, require_distinct
+from gminer.graph.formats.records import Records, named_by
 from gminer.graph.listing import Listing, with_directions
 from gminer.tables.lines import Source
 
@@ -54,12 +54,9 @@ class _Reader:
         self._parse()
         records = self.records
         listing = with_directions(records.listing(self.any_directed), np.array(self.is_arc, bool))
-        assert listing.vertices is not None
-        require_distinct(listing.vertices, "Give each node its own id, and save one graph a file.")
         # igraph and yEd number their nodes n0, n1, ... and keep the user's ids in an attribute.
         serial = all(re.fullmatch(r"n\d+", vertex[0]) for vertex in records.vertices)
-        names = tuple(name for name in ("name", "label") if name != options.vertex_label)
-        return named_by(listing, names, as_ids=serial)
+        return named_by(listing, ("name", "label"), options, as_ids=serial)
 
     def opened(self, tag: str, attributes: Attributes) -> None:
         raise NotImplementedError
