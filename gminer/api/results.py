@@ -18,8 +18,8 @@ from gminer.files import FOLDER_FILES, PathLike, expanded, refuse_to_overwrite
 from gminer.graph.model import Graph
 from gminer.patterns.pattern import Pattern
 from gminer.report.digits import number
+from gminer.report.endings import why_incomplete
 from gminer.report.flags import flags_of
-from gminer.report.overview import why_incomplete
 from gminer.report.ranking import most_notable_first
 from gminer.report.terminal import census_size
 from gminer.report.terms import graphs_needed, n_graphs

@@ -5,9 +5,8 @@ from typing import Any
 
 import click
 
-from gminer.cli.features import MOST_SHOWN
 from gminer.cli.help import OptionsInSections
-from gminer.cli.options import config_flag, flags
+from gminer.cli.options import MOST_SHOWN, config_flag, flags
 from gminer.config.features import CompareOptions
 from gminer.errors import OutOfTime
 from gminer.text import counted

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gminer.cli.help import OptionsInSections
-from gminer.cli.options import config_flag, flags
+from gminer.cli.options import MOST_SHOWN, config_flag, flags
 from gminer.config.features import FeatureOptions
 from gminer.errors import OutOfTime
 from gminer.text import counted
@@ -14,8 +14,6 @@ from gminer.text import counted
 if TYPE_CHECKING:
     from gminer.api.features import FeatureRequest, Features
     from gminer.report.progress import Terminal
-
-MOST_SHOWN = 30
 
 
 @click.command(cls=OptionsInSections, common="graph per induced classes out json")

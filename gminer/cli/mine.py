@@ -1,10 +1,7 @@
 """`gminer mine`: the frequent patterns of a graph."""
 
-import json
 import shlex
 import sys
-from contextlib import closing
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -12,11 +9,11 @@ import click
 from gminer.cli.help import OptionsInSections
 from gminer.cli.options import config_flag, flags
 from gminer.config.search import MineOptions
-from gminer.errors import OutOfTime
 
 if TYPE_CHECKING:
     from gminer.api.mine import Mining
     from gminer.report.progress import Terminal
+    from gminer.results import Row
 
 
 @click.command(
@@ -39,39 +36,29 @@ def mine(graph: str | None, config: str | None, **options: Any) -> None:
       gminer mine --config run.yaml --json
     """
     from gminer.api.mine import iter_mine
+    from gminer.cli.following import begin, follow
     from gminer.measures.registry import population
     from gminer.report.highlights import Highlights
-    from gminer.report.loading import load_summary
-    from gminer.report.progress import Terminal, mining_status
     from gminer.report.terminal import threshold_lines
-    from gminer.results import Reason
 
     mining = iter_mine(graph, config=config, **options)
-    is_saved = mining.options.out is not None
-    terminal = Terminal(outlives_reader=is_saved)
+    terminal, is_saved = begin(mining), mining.options.out is not None
     top = Highlights(bool(mining.options.top), is_saved, mining.options_in_force)
-    terminal.say(*load_summary(mining.graph, mining.options.measure == "graphs"))
     if not mining.options.top:
         of_what = population(mining.graph, mining.options)
         terminal.say(*threshold_lines(mining.summary.threshold, *of_what))
-    try:
-        with terminal.working(partial(mining_status, mining.summary)), closing(mining):
-            for row in mining.rows:
-                if mining.options.json:
-                    terminal.result(json.dumps(row.to_dict()))
-                elif lines := top.add(row):
-                    terminal.result(*lines)
-    except KeyboardInterrupt:
-        _sum_up(mining, terminal, top.flush())
-        raise
-    _sum_up(mining, terminal, top.flush())
-    if mining.summary.stopped == Reason.TIME_LIMIT:
-        raise OutOfTime
+
+    def show(row: "Row") -> None:
+        if lines := top.add(row):
+            terminal.result(*lines)
+
+    follow(mining, terminal, show, lambda: _sum_up(mining, terminal, top.flush()))
 
 
 def _sum_up(mining: "Mining", terminal: "Terminal", last_level: list[str]) -> None:
+    from gminer.report.endings import closing_lines
     from gminer.report.rare_labels import rare_label_lines
-    from gminer.report.terminal import WHY_FRACTIONS, closing_lines, level_table
+    from gminer.report.terminal import WHY_FRACTIONS, level_table
 
     summary, options, timed = mining.summary, mining.options, mining.graph.timed
     show = terminal.say if options.json else terminal.result
@@ -84,4 +71,4 @@ def _sum_up(mining: "Mining", terminal: "Terminal", last_level: list[str]) -> No
     limit = "--max-edges" if timed else "--max-vertices"
     further = shlex.join(["gminer", *sys.argv[1:], limit, str(size)])
     terminal.say(*rare_label_lines(mining.graph, options, summary.threshold))
-    terminal.say(*closing_lines(summary, further, timed))
+    terminal.say(*closing_lines(summary, further))

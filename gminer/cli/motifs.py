@@ -1,24 +1,18 @@
 """`gminer motifs`: the census of a graph's small induced patterns, and which are unusual."""
 
-import json
-from contextlib import closing
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from gminer.cli.help import OptionsInSections
-from gminer.cli.options import config_flag, flags
+from gminer.cli.options import MOST_SHOWN, config_flag, flags
 from gminer.config.motifs import MotifOptions
-from gminer.errors import OutOfTime
 from gminer.text import counted
 
 if TYPE_CHECKING:
     from gminer.api.mine import Mining
     from gminer.report.progress import Terminal
     from gminer.results import Row
-
-MOST_SHOWN = 30
 
 
 @click.command(
@@ -40,32 +34,23 @@ def motifs(graph: str | None, config: str | None, **options: Any) -> None:
       gminer motifs payments.csv --directed --time date --within 1d --edges 3 --size 3
     """
     from gminer.api.mine import Mining
-    from gminer.report.loading import load_summary
-    from gminer.report.progress import Terminal, mining_status
-    from gminer.results import Reason
+    from gminer.cli.following import begin, follow
 
     mining = Mining(graph, config, options, MotifOptions)
-    terminal = Terminal(outlives_reader=mining.options.out is not None)
-    terminal.say(*load_summary(mining.graph, mining.options.measure == "graphs"))
+    terminal = begin(mining)
     first: list[Row] = []
-    try:
-        with terminal.working(partial(mining_status, mining.summary)), closing(mining):
-            for row in mining.rows:
-                if mining.options.json:
-                    terminal.result(json.dumps(row.to_dict()))
-                elif len(first) < MOST_SHOWN:
-                    first.append(row)
-    except KeyboardInterrupt:
-        _sum_up(mining, terminal, first)
-        raise
-    _sum_up(mining, terminal, first)
-    if mining.summary.stopped == Reason.TIME_LIMIT:
-        raise OutOfTime
+
+    def show(row: "Row") -> None:
+        if len(first) < MOST_SHOWN:
+            first.append(row)
+
+    follow(mining, terminal, show, lambda: _sum_up(mining, terminal, first))
 
 
 def _sum_up(mining: "Mining", terminal: "Terminal", first: list["Row"]) -> None:
-    from gminer.report.progress import duration
-    from gminer.report.terminal import census_size, census_stop, pattern_table
+    from gminer.report.digits import duration
+    from gminer.report.endings import census_stop
+    from gminer.report.terminal import census_size, pattern_table
 
     summary, options = mining.summary, mining.options
     if first:

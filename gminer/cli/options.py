@@ -10,6 +10,7 @@ from gminer.files import expanded
 
 Command = Callable[..., Any]
 
+MOST_SHOWN = 30  # rows of a table. --json and --out give all
 PATH = click.types.FuncParamType(expanded)  # for options that are not settings
 
 config_flag = click.option(

@@ -2,22 +2,21 @@
 
 import shlex
 from collections import Counter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gminer.config.measure import MeasureOptions
 from gminer.config.motifs import MotifOptions
 from gminer.config.search import MineOptions
-from gminer.report.digits import number
+from gminer.report.digits import duration, number
+from gminer.report.drawing.svg import to_svg
+from gminer.report.endings import why_incomplete
 from gminer.report.flags import flags_of, without_folders
-from gminer.report.progress import duration
-from gminer.report.terminal import NAMES, Fact, census_size, census_stop, size_text, why_stopped
+from gminer.report.gallery import Gallery
+from gminer.report.terminal import NAMES, Fact, census_size
 from gminer.report.terms import graphs_needed, n_graphs, support_phrase, terms
-from gminer.results import FROM_OUTSIDE, Reason, Row
+from gminer.results import Row
 from gminer.store.run import RunFacts
 from gminer.text import counted
-
-if TYPE_CHECKING:  # every run imports this module, and few draw anything
-    from gminer.report.gallery import Gallery
 
 UNSHOWN = ("graph", "out", "overwrite", "json", "jobs", "scheduler")  # no folder, no address
 SELECTIONS = {
@@ -28,15 +27,9 @@ SELECTIONS = {
     "shape": "--shape reports only those of one shape.",
     "include_label": "--include-label reports only those that have its labels.",
 }
-UNDECIDED: dict[str, str] = {
-    Reason.UNDECIDED: "For some patterns a solver met its limit, with bounds on both sides of the "
-    "threshold. They are marked undecided.",
-    Reason.TAU: "Some patterns hit τ and stayed below the threshold, so they and what grows from "
-    "them may be missing.",
-}
 
 
-def overview(gallery: "Gallery", without_examples: int, in_haste: bool) -> dict[str, Any]:
+def overview(gallery: Gallery, without_examples: int, in_haste: bool) -> dict[str, Any]:
     facts, total, held = gallery.run, gallery.total, len(gallery.rows)
     model = MotifOptions if facts.is_census else MineOptions
     options = without_folders(facts.options, model)
@@ -77,23 +70,6 @@ def overview(gallery: "Gallery", without_examples: int, in_haste: bool) -> dict[
     }
 
 
-def why_incomplete(facts: RunFacts) -> str:
-    """Say what may be missing from a run, or nothing if it is complete."""
-    if facts.complete:
-        return ""
-    if facts.is_census:
-        return census_stop(facts.stopped or "", facts.complete_to > 0)
-    if facts.stopped in UNDECIDED:
-        return UNDECIDED[facts.stopped]
-    reason = why_stopped(facts.stopped or "", facts.timed)
-    if facts.options.get("significance") and facts.stopped in FROM_OUTSIDE:
-        reason += " The tests of significance were not finished."
-    if not facts.complete_to:
-        return f"{reason} Patterns of any size may be missing."
-    size = size_text(facts.complete_to, facts.timed)
-    return f"{reason} Patterns of up to {size} were all found; larger ones may be missing."
-
-
 def _tiles(facts: RunFacts, total: int, measure: str) -> list[Fact]:
     if facts.is_census:
         classes = "class" if total == 1 else "classes"
@@ -116,7 +92,7 @@ def _tiles(facts: RunFacts, total: int, measure: str) -> list[Fact]:
     return [*tiles, (duration(facts.seconds), "to count" if facts.is_census else "to mine")]
 
 
-def _levels(gallery: "Gallery") -> dict[str, Any]:
+def _levels(gallery: Gallery) -> dict[str, Any]:
     """The table of levels. It has a column for each count of patterns that differs from others."""
     facts = gallery.run
     sizes = [level.level for level in facts.levels]
@@ -148,8 +124,6 @@ def _levels(gallery: "Gallery") -> dict[str, Any]:
 
 def _nearest(facts: RunFacts) -> dict[str, str] | None:
     """The best candidate of a run in which nothing is frequent."""
-    from gminer.report.drawing.svg import to_svg
-
     if not isinstance(record := facts.record.get("nearest"), dict):
         return None
     row = Row.of_record(record, facts.directed, tested=False)

@@ -10,6 +10,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TYPE_CHECKING, TextIO
 
 from gminer.errors import log
+from gminer.report.digits import duration
 from gminer.results import Summary
 from gminer.text import counted, printable
 
@@ -145,9 +146,3 @@ def mining_status(summary: Summary) -> str:
         return status
     left = (time.perf_counter() - summary.wave_began) * (expected - done) / done
     return f"{status}, {duration(left)} left for these"
-
-
-def duration(seconds: float) -> str:
-    if seconds < 100:
-        return f"{seconds:.0f} s" if seconds >= 10 else f"{seconds:.1f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"

@@ -1,12 +1,11 @@
-"""Results as people read them: tables of patterns, the thesis's table, and what is missing."""
+"""Results as people read them: tables of patterns, and the thesis's table of levels."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from gminer.report.digits import figure, no_count_text, number, support_text, z_score
-from gminer.report.progress import duration
-from gminer.results import Row, Summary
+from gminer.report.digits import figure, no_count_text, support_text, z_score
+from gminer.results import Row
 from gminer.store.description import null_model
 from gminer.text import counted, printable
 
@@ -132,45 +131,6 @@ def threshold_lines(threshold: float, population: int, of_what: str) -> Iterator
         )
 
 
-def closing_lines(summary: Summary, further: str, timed: bool = False) -> Iterator[str]:
-    """Say what was found, and what may be missing. `further` is the command that goes on."""
-    yield f"{counted(summary.rows, 'pattern')} in {duration(summary.seconds)}."
-    if summary.nearest:
-        yield (
-            f"The nearest was {printable(str(summary.nearest.pattern))}, with a support of "
-            f"{support_text(summary.nearest)} against {number(summary.threshold)}. Lower --minsup."
-        )
-    elif summary.complete and not summary.rows:
-        cure = "Lower --minsup, or allow" if summary.threshold > 1 else "Allow"
-        yield f"No candidate of the kind asked for was left to test. {cure} more sizes or shapes."
-    if summary.stopped == "undecided":
-        yield (
-            f"Not complete: for {counted(summary.undecided, 'pattern')} a solver met its limit, "
-            "with bounds on both sides of the threshold. Their rows say undecided."
-        )
-    elif summary.stopped == "tau":
-        yield (
-            f"Not complete: {counted(summary.undecided, 'pattern')} hit τ and stayed below the "
-            "threshold, so they and what grows from them may be missing. "
-            "Leave out --precision capped."
-        )
-    if summary.nulls.done < summary.nulls.total:
-        yield "The significance test was cut short, so the rows have no test figures."
-    if summary.stopped in REASONS:
-        done = summary.complete_to
-        size = size_text(done, timed)
-        sizes = f"Patterns of up to {size} are complete; larger ones may be missing."
-        yield f"{why_stopped(summary.stopped, timed)} {sizes if done else 'No size is complete.'}"
-        if summary.stopped in ("budget", "low threshold"):
-            yield f"To go further: {further}"
-
-
-def census_stop(reason: str, is_counted: bool) -> str:
-    """Say what a run of `motifs` lacks."""
-    lacking = "The counts are whole, but no test is." if is_counted else "The census is not done."
-    return f"{why_stopped(reason, False)} {lacking}"
-
-
 def size_text(size: int, timed: bool) -> str:
     """A level of a run: of vertices or, with time, of events."""
     return counted(size, "event") if timed else counted(size, "vertex", "vertices")
@@ -180,18 +140,3 @@ def census_size(options: Mapping[str, Any]) -> str:
     vertices = f"{options['size']} vertices"
     events = options.get("edges")
     return f"{counted(events, 'event')} on at most {vertices}" if events else vertices
-
-
-def why_stopped(reason: str, timed: bool) -> str:
-    if timed and reason == "budget":
-        return "Stopped at the built-in budget, since --max-edges set no limit on the events."
-    return REASONS.get(reason, f"Stopped: {reason}.")
-
-
-REASONS = {
-    "budget": "Stopped at the built-in budget, since no size limit was given.",
-    "low threshold": "Stopped at a built-in size, since everything that occurs is frequent.",
-    "pattern size": "Stopped at the largest pattern size that gminer handles.",
-    "time limit": "Stopped at the time limit.",
-    "interrupted": "Interrupted.",
-}
