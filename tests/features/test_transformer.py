@@ -87,9 +87,8 @@ def test_a_grid_search_finds_that_rings_need_three_vertices():
     assert grid.cv_results_["mean_test_score"].tolist() == [0.5, 1]
 
 
-def test_the_how_to_gets_the_accuracy_that_it_states(shared, monkeypatch, capsys):
-    page = (Path(__file__).resolve().parents[2] / "docs/features.md").read_text()
-    section = page.partition("## From molecules to a classifier")[2]
+def test_the_how_to_gets_the_published_accuracy(shared, monkeypatch, capsys):
+    page = (Path(__file__).resolve().parents[2] / "docs/how-to/molecules.md").read_text()
     monkeypatch.chdir(shared / "data")
-    exec(re.findall(r"```python\n(.*?)```", section, re.S)[0], {})
-    assert f"It prints `{capsys.readouterr().out.strip()}`" in section
+    exec(re.findall(r"```python\n(.*?)```", page, re.S)[0], {})
+    assert capsys.readouterr().out == "85% ± 8%\n"

@@ -69,7 +69,7 @@ def test_a_result_is_an_arrow_stream(mined):
 
 
 def test_every_documented_field_is_an_attribute_of_a_row(mined):
-    reference = (Path(__file__).parents[2] / "docs/reference.md").read_text()
+    reference = (Path(__file__).parents[2] / "docs/reference/results.md").read_text()
     cells = re.findall(
         r"^\| (`.*?) \|", reference.partition("## Rows")[2].partition("\n## ")[0], re.M
     )

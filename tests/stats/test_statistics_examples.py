@@ -1,4 +1,4 @@
-"""The claims that docs/statistics.md draws from the examples, on fewer trials."""
+"""The claims that docs/performance.md draws from the examples, on fewer trials."""
 
 import importlib
 from pathlib import Path
