@@ -34,7 +34,8 @@ def read_times(table: Table, column: int, options: GraphOptions) -> Times:
         dates = read_dates(table, column, options.date_order)
         table.refuse(column, dates.missing, _NO_TIME)
         first = int(dates.values.min())
-        return Times(dates.values - first, Fraction(SECOND), True, first / SECOND)
+        ticks, unit = _with_nanoseconds(table, column, dates.values - first)
+        return Times(ticks, Fraction(unit), True, first / SECOND)
     values = whole_numbers(table.column(column))
     if values is None:
         values, missing = read_numbers(table, column, options.decimal)
@@ -47,6 +48,18 @@ def read_times(table: Table, column: int, options: GraphOptions) -> Times:
     is_blurred[order[1:]] = (np.diff(ticks[order]) == 0) & (np.diff(values[order]) != 0)
     table.refuse(column, is_blurred, "is too near another time to be told from it. Round them.")
     return Times(ticks, Fraction(10) ** places, False, float(values.min()))
+
+
+def _with_nanoseconds(table: Table, column: int, ticks: np.ndarray) -> tuple[np.ndarray, int]:
+    """Dates are read to the microsecond, within which events would tie, and so be in no order."""
+    cells = table.column(column)
+    if not (is_finer := matches(cells, r":\d\d[.,]\d{6}0{0,2}[1-9]")).any():
+        return ticks, SECOND
+    if ticks.max() >= 10**DIGITS // 1000:
+        table.refuse(column, is_finer, "has nanoseconds, among times over 31 years. Round them.")
+    digits = pc.extract_regex(cells, r":\d\d[.,]\d{6}(?P<digits>\d{1,3})").field("digits")
+    ticks = 1000 * ticks + to_numpy(pc.ascii_rpad(digits, 3, "0").cast(pa.int64()))
+    return ticks - ticks.min(), 1000 * SECOND
 
 
 def _ticks(cells: pa.Array, values: np.ndarray) -> tuple[np.ndarray, int]:

@@ -88,6 +88,14 @@ def test_a_burst_is_counted_exactly_past_64_bits():
     assert row.occurrences(5).num_rows == 5
 
 
+@pytest.mark.parametrize("kind", [pa.timestamp("ns"), pa.timestamp("ns", "UTC"), pa.string()])
+def test_events_within_one_microsecond_are_in_order(kind):
+    times = pa.array([0, 10, 11, 10**9 + 11, 2 * 10**9 + 12], pa.timestamp("ns")).cast(kind)
+    table = pa.table({"from": [*"uvwxy"], "to": [*"vwxyz"], "t": times})
+    row = gminer.support(table, "a -> b -> c", time="t", within="1s", directed=True)
+    assert sorted(row.occurrences()["a"].to_pylist()) == ["u", "v", "w"]
+
+
 def test_order_is_part_of_a_pattern():
     table = pa.table({"from": ["u", "v"], "to": ["v", "w"], "t": [1, 2]})
     options = {"time": "t", "within": 1, "directed": True}
