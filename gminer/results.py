@@ -61,6 +61,7 @@ class Row:
     undecided: bool  # whether it reaches the threshold is open, as a solver met its limit
     significance: Significance | None = field(default=None, kw_only=True)
     name: str | None = field(default=None, kw_only=True)  # of the shape, in a census
+    over_tau: bool | None = field(default=None, kw_only=True)  # True if that is why it has no count
 
     @classmethod
     def of_mined(
@@ -78,6 +79,7 @@ class Row:
             images,
             embeddings,
             verdict.undecided,
+            over_tau=(bounds.over_tau and images is None) or None,
         )
 
     @classmethod
@@ -101,6 +103,7 @@ class Row:
             bool(record.get("undecided")),
             significance=Significance(*map(record.get, Significance._fields)) if tested else None,
             name=record.get("name"),
+            over_tau=record.get("over_tau"),
         )
 
     def _repr_html_(self) -> str:
@@ -161,6 +164,7 @@ class Row:
             "exact": self.exact,
             "images": self.images,
             "embeddings": self.embeddings,
+            **({"over_tau": True} if self.over_tau else {}),
             "undecided": self.undecided,
             **(self.significance._asdict() if self.significance else {}),
             "vertices": self.vertices,
@@ -185,6 +189,7 @@ SCHEMA = pa.schema(
         **dict.fromkeys(Significance._fields, pa.float64()),
         "name": pa.string(),
         "large_images": pa.string(),
+        "over_tau": pa.bool_(),
         "vertices": pa.map_(pa.string(), pa.string()),
         "edges": pa.list_(pa.list_(pa.string())),
     }

@@ -103,8 +103,7 @@ def _show(row: "Support", terminal: "Terminal", finished: bool) -> None:
     if options.json:
         terminal.result(json.dumps(row.to_dict()))
         return
-    over_tau = finished and options.precision != "decide" and row.bounds.images is None
-    no_count = f"more than τ = {options.tau:,}" if over_tau else "not counted"
+    no_count = f"more than τ = {options.tau:,}" if row.over_tau else "not counted"
     no_count += " (--count counts them all)" * (not options.count)
     of_support, of_count = support_facts(row, no_count)
     width = max(8, *map(len, row.query.measures))

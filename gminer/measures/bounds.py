@@ -31,6 +31,11 @@ class Bounds(NamedTuple):
     packing: Packing | None = None
     cover: Callable[[], np.ndarray] | None = None  # prices by rank that put 1 on each image
     repeats: int | None = 0  # of the listed, those that have another's subgraph; None if not known
+    over_tau: bool = False  # a listing passed τ. Without `images`, it may also have been cut short
+
+    def __reduce__(self) -> tuple[type, tuple]:
+        """The way to a cover holds a whole search, and stays in its process."""
+        return Bounds, tuple(self._replace(cover=None))
 
     @property
     def subgraphs(self) -> int | None:

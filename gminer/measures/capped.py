@@ -23,6 +23,6 @@ def capped_nu_star(matcher: Matcher, notion: Notion, goal: Goal) -> Iterator[Bou
     bounds = Bounds(solution.lower, solution.upper, len(images), Packing(images, solution.weights))
     if len(images) == matcher.tau < matcher.count(matcher.tau + 1):
         upper, cover = bound_by_domains(matcher)
-        yield bounds._replace(upper=upper, images=None, cover=cover)
+        yield bounds._replace(upper=upper, images=None, cover=cover, over_tau=True)
     else:
         yield bounds._replace(cover=solution.prices.copy)

@@ -3,7 +3,7 @@
 from contextlib import AbstractContextManager
 
 from gminer.matching.matcher import Matcher
-from gminer.measures.bounds import Goal
+from gminer.measures.bounds import Bounds, Goal
 from gminer.work import STEPS_PER_SECOND, UNLIMITED
 
 EDGES_OF_A_LARGE_GRAPH = 1_000_000
@@ -32,10 +32,10 @@ def steps_of_a_hard_verdict(matcher: Matcher) -> int:
     return _scaled(matcher, STEPS_OF_A_HARD_VERDICT)
 
 
-def listed_count(matcher: Matcher) -> int | None:
-    """How many images there are, unless that is more than τ."""
+def with_count(bounds: Bounds, matcher: Matcher) -> Bounds:
+    """Add how many images there are, or that they are more than τ."""
     count = matcher.count(matcher.tau + 1)
-    return count if count <= matcher.tau else None
+    return bounds._replace(images=count) if count <= matcher.tau else bounds._replace(over_tau=True)
 
 
 def _scaled(matcher: Matcher, steps: int) -> int:

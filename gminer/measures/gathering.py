@@ -84,6 +84,7 @@ class Gathering:
         if 0 < threshold <= search.found:
             self.pricer.offer_some(joined(self.listed, search.k), threshold)
         if search.found > tau:
+            self.master.bounds = self.master.bounds._replace(over_tau=True)
             self.is_listed, self.listed = True, []
 
     def _offer_all(self, maps: np.ndarray) -> None:

@@ -10,7 +10,7 @@ from gminer.config.overlap import Notion
 from gminer.matching.matcher import Matcher
 from gminer.matching.sets import as_sets
 from gminer.measures.bounds import Bounds, Goal
-from gminer.measures.effort import listed_count, tightening
+from gminer.measures.effort import tightening, with_count
 
 IMAGES_OF_A_GRAPH = 4  # that one round may take, on average
 
@@ -34,4 +34,4 @@ def containing_graphs(matcher: Matcher, notion: Notion, goal: Goal) -> Iterator[
         enough *= 2
     if goal.wants_value(bounds):
         with tightening(matcher, goal):
-            yield bounds._replace(images=listed_count(matcher))
+            yield with_count(bounds, matcher)

@@ -7,7 +7,7 @@ from gminer.config.overlap import Notion
 from gminer.matching.matcher import Matcher
 from gminer.matching.roles import Roles
 from gminer.measures.bounds import NEAR, Bounds, Goal
-from gminer.measures.effort import listed_count, tightening
+from gminer.measures.effort import tightening, with_count
 from gminer.work import UNLIMITED
 
 
@@ -25,10 +25,10 @@ def minimum_image(matcher: Matcher, notion: Notion, goal: Goal) -> Iterator[Boun
     yield bounds
     if goal.wants_value(bounds):
         with tightening(matcher, goal):
-            yield (bounds := bounds._replace(images=listed_count(matcher)))
+            yield (bounds := with_count(bounds, matcher))
             gap = NEAR if goal.precision == "auto" and bounds.images is None else 0
             roles = Roles(matcher, roles.tally)
             while not bounds.within(gap):
                 roles.seek(0, UNLIMITED)
-                bounds = Bounds(roles.fewest_proved, roles.fewest_possible, bounds.images)
+                bounds = bounds._replace(lower=roles.fewest_proved, upper=roles.fewest_possible)
                 yield bounds

@@ -194,7 +194,8 @@ def _last_bounds(matcher: Matcher, options: MeasureOptions, goal: Goal) -> Bound
         listed, bounds = bounds, bounds._replace(images=None)
         with suppress(OutOfWork):
             bounds = with_event_sets(matcher, listed) if _is_reported(listed, goal) else bounds
-    return Bounds(float(bounds.lower), float(bounds.upper), bounds.images, repeats=bounds.repeats)
+    lower, upper = float(bounds.lower), float(bounds.upper)
+    return bounds._replace(lower=lower, upper=upper, packing=None, cover=None)
 
 
 def _is_reported(bounds: Bounds, goal: Goal) -> bool:

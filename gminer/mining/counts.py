@@ -47,7 +47,7 @@ class Counting(Generic[AnyRow]):
             del self.waiting[0]
             if row.images is None:
                 images, embeddings = map(int, counts[row.pattern])
-                row = replace(row, images=images, embeddings=embeddings)
+                row = replace(row, images=images, embeddings=embeddings, over_tau=None)
             yield row
 
 

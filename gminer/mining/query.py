@@ -193,7 +193,5 @@ class Query:
     ) -> Support:
         pattern, name = self.wanted[number]
         identity = pattern_id(canonical(pattern)[0])
-        stated = bounds.stated()
-        return Support(
-            identity, pattern, name, *stated, images, embeddings, undecided, self, bounds
-        )
+        row = identity, pattern, name, *bounds.stated(), images, embeddings, undecided
+        return Support(*row, self, bounds, over_tau=(bounds.over_tau and images is None) or None)

@@ -18,7 +18,7 @@ EXAMPLE = '{"vertices": {"a": "red", "b": null}, "edges": [["a", "b"]]}'
 RESULT_FIELDS = (
     *("id", "pattern", "name", "n_vertices", "n_edges", "measure"),
     *("support", "upper", "exact", "images", "embeddings", "undecided", "timed", "large_images"),
-    *("null_mean", "z_score", "p_value", "p_below", "q_value", "count_z_score"),
+    *("over_tau", "null_mean", "z_score", "p_value", "p_below", "q_value", "count_z_score"),
     *("count_null_mean", "count_null_deviation", "count_p_value", "count_p_below", "count_q_value"),
 )
 OPTION_KEYS = ("graph", *GraphOptions.__struct_fields__)

@@ -1,8 +1,6 @@
 """Numbers as they are printed. A support has no digit that its bounds don't prove."""
 
 import math
-from collections.abc import Mapping
-from typing import Any
 
 from gminer.results import Row
 
@@ -41,11 +39,10 @@ def z_score(row: Row, prefix: str) -> float | None:
     return z
 
 
-def no_count_text(options: Mapping[str, Any]) -> str:
-    """What stands for the images of a row without a count, in a run with these options."""
-    is_only_decided = options.get("precision") == "decide"
-    needs_values = options.get("top") or options.get("significance")
-    return "not counted" if is_only_decided and not needs_values else "over τ"
+def count_text(row: Row) -> str:
+    if row.images is None:
+        return "over τ" if row.over_tau else "not counted"
+    return f"{row.images:,}"
 
 
 def support_text(row: Row) -> str:

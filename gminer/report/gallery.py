@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from gminer.patterns.pattern import Pattern
 from gminer.patterns.subpatterns import parents_among
-from gminer.report.digits import z_score
+from gminer.report.digits import count_text, z_score
 from gminer.report.drawing.captions import shown
 from gminer.report.drawing.svg import HOLE, LINES_OF_A_FILE, Artist, edge_texts
 from gminer.report.terms import n_graphs, support_phrase
@@ -73,6 +73,7 @@ class Gallery:
             },
             "supportText": [support_phrase(row, n_graphs(self.run)) for row in self.rows],
             "images": [None if row.images is None else str(row.images) for row in self.rows],
+            "imagesText": [count_text(row) for row in self.rows],
             "embeddings": [row.embeddings and f"{row.embeddings:,}" for row in self.rows],
             "labels": [[labels[label] for label in pattern.labels] for pattern in patterns],
             "edges": [

@@ -9,7 +9,6 @@ from pathlib import Path
 import jinja2
 
 from gminer.files import replacing
-from gminer.report.digits import no_count_text
 from gminer.report.gallery import Gallery
 from gminer.report.overview import overview
 from gminer.report.profile import profile
@@ -23,7 +22,6 @@ def write_html(gallery: Gallery, examples: Examples, in_haste: bool, path: Path)
     run, facts = gallery.run, overview(gallery, len(gallery.lacking(examples)), in_haste)
     data = gallery.data(examples) | {
         **{name: facts[name] for name in ("measure", "command", "total")},
-        "noCount": no_count_text(run.options),
         "scores": gallery.scores,
         "directed": run.directed,
         "timed": run.timed,

@@ -51,12 +51,12 @@ def overview(gallery: Gallery, without_examples: int, in_haste: bool) -> dict[st
             f"{counted(without_examples, 'pattern has', 'patterns have')} no example occurrences "
             "here. gminer report DIR seeks more, if it can read the graph."
         )
-    lacks_counts = any(row.images is None for row in gallery.rows)
+    passes_tau = any(row.over_tau for row in gallery.rows)
     return {
         "title": source if has_file else "a graph",
         "is_census": facts.is_census,
         "measure": NAMES.get(measure, measure),
-        "terms": terms(facts, bool(gallery.scores), lacks_counts),
+        "terms": terms(facts, bool(gallery.scores), passes_tau),
         "incomplete": incomplete,
         "tiles": _tiles(facts, total, measure),
         "options": flags_of(options, model, [*UNSHOWN, *["null"] * (not gallery.scores)]),

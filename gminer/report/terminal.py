@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from gminer.report.digits import figure, no_count_text, support_text, z_score
+from gminer.report.digits import count_text, figure, support_text, z_score
 from gminer.results import Row
 from gminer.store.description import null_model
 from gminer.text import counted, printable
@@ -29,8 +29,7 @@ Fact = tuple[str, str]  # a heading and its text
 def pattern_table(rows: list[Row], options: Mapping[str, Any]) -> list[str]:
     """Where rows were tested, the support and the count each head a block with their own test."""
     supports = {measure_name(rows): [support_text(row) + "?" * row.undecided for row in rows]}
-    no_count = no_count_text(options)
-    counts = {"images": [no_count if row.images is None else f"{row.images:,}" for row in rows]}
+    counts = {"images": [count_text(row) for row in rows]}
     blocks = [supports | _test_columns(rows, ""), counts | _test_columns(rows, "count_")]
     is_tested = any(row.significance for row in rows)
     columns = []

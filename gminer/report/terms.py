@@ -2,7 +2,7 @@
 
 import math
 
-from gminer.report.digits import no_count_text, support_text
+from gminer.report.digits import support_text
 from gminer.report.terminal import NAMES, WHY_FRACTIONS, Fact, null_line
 from gminer.results import Row
 from gminer.store.description import null_model
@@ -49,7 +49,7 @@ TESTS = {
 }
 
 
-def terms(facts: RunFacts, is_tested: bool, lacks_counts: bool) -> list[Fact]:
+def terms(facts: RunFacts, is_tested: bool, passes_tau: bool) -> list[Fact]:
     options = facts.options
     kind, _, argument = str(options.get("overlap")).partition(":")
     found = []
@@ -65,11 +65,7 @@ def terms(facts: RunFacts, is_tested: bool, lacks_counts: bool) -> list[Fact]:
     found.append(("Image", IMAGE_IN_TIME if facts.timed else IMAGE))
     if options.get("induced"):
         found.append(("Induced", INDUCED))
-    if (
-        lacks_counts
-        and "τ" in no_count_text(options)
-        and isinstance(tau := options.get("tau"), int)
-    ):
+    if passes_tau and isinstance(tau := options.get("tau"), int):
         found.append(("τ", f"Listing stops at {tau:,} images. mine --count counts them all."))
     if is_tested:
         graphs = 1 + int(options.get("significance") or 0)

@@ -66,6 +66,19 @@ def test_a_folder_keeps_counts_past_64_bits(tmp_path):
         assert str(stars[-1]) in saved.export(tmp_path / f"rows.{ending}").read_text()
 
 
+@pytest.mark.parametrize("measure", ["nu", "mni", "graphs", "mis"])
+def test_a_listing_that_its_budget_cuts_short_is_not_said_to_be_over_tau(
+    measure, tmp_path, capsys, monkeypatch
+):
+    monkeypatch.setattr("gminer.measures.effort.STEPS_OF_AUTO", 0)
+    options = {"minsup": 1, "max_vertices": 3, "measure": measure, "induced": True}
+    rows = gminer.mine(GRAPH, **options, out=tmp_path)
+    assert None in [row.images for row in rows] and not any(row.over_tau for row in rows)
+    assert exit_status(["show", str(tmp_path)]) == 0
+    shown = capsys.readouterr().out
+    assert "not counted" in shown and "over τ" not in shown
+
+
 @pytest.mark.parametrize(("precision", "text"), [("auto", "over τ"), ("decide", "not counted")])
 def test_rows_without_a_count_say_why_and_come_first(precision, text, tmp_path, capsys):
     gminer.mine(GRAPH, **OPTIONS, tau=100, precision=precision, out=tmp_path)

@@ -5,6 +5,7 @@ GMINER_DRAWS=1000 draws more.
 
 import json
 import os
+import pickle
 import random
 from collections import Counter
 from contextlib import closing
@@ -151,6 +152,10 @@ class Case:
             assert row.embeddings == len(world.embeddings(form, induced))
         elif options["precision"] != "decide":
             assert len(world.embeddings(form, induced)) > options["tau"]
+            assert row.over_tau or None in form[0] or None in [edge[2] for edge in form[1]]
+        if row.over_tau:
+            assert row.images is None and len(world.embeddings(form, induced)) > options["tau"]
+        assert pickle.loads(pickle.dumps(row)) == row
         if rewirings:
             counts = [len(other.images(form, induced)) for other in rewirings]
             assert row.count_null_mean == pytest.approx(mean(counts))
@@ -215,9 +220,26 @@ def chosen(case, options):
     }
 
 
+def check_page(case, page, rows):
+    """Each pattern's parents among the rows, and its example occurrences."""
+    data = json.loads(page.read_text().split('id="data">')[1].partition("</script>")[0])
+    of_id = {row.id: row for row in rows}
+    shown = [of_id[id] for id in data["columns"]["id"]]
+    forms = [*map(case.world.form_of, shown)]
+    for at, row in enumerate(shown):
+        parents = {forms[parent] for parent in data["columns"]["parents"][at]}
+        assert parents == case.world.parents(forms[at]) & {*forms}
+        ids = [data["vertices"][vertex][0] for vertex in data["columns"]["occurrences"][at]]
+        examples = {tuple(ids[i : i + row.n_vertices]) for i in range(0, len(ids), row.n_vertices)}
+        as_written = row.pattern.labels, row.pattern.edges
+        maps = {m for m, _ in case.world.embeddings(as_written, case.terms["induced"])}
+        assert examples <= maps and bool(examples) == bool(maps)
+
+
 def check_folder(case, folder, rows):
     saved = gminer.read_result(folder)
-    assert list(saved) == rows and saved.report().stat().st_size and not saved.notes
+    assert list(saved) == rows
+    check_page(case, saved.report(), rows)
     for ending in "csv", "parquet", "graphml":
         saved.export(folder.parent / f"rows.{ending}")
     lines = saved.export(folder.parent / "rows.jsonl").read_text().splitlines()

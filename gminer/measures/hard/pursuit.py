@@ -56,7 +56,7 @@ def pursue(
                     break
     if goal.wants_value(best):
         with effort.tightening(matcher, goal):
-            yield (best := best._replace(images=effort.listed_count(matcher)))
+            yield (best := effort.with_count(best, matcher))
         gap = NEAR if goal.precision == "auto" and best.images is None else EXACT
         with matcher.meter.at_most(effort.steps_of_a_hard_value(matcher, goal)):
             while not best.within(gap) and (closer := next(dear, None)):
@@ -130,4 +130,5 @@ def _weighted(packing: Packing) -> np.ndarray:
 
 def _closer(best: Bounds, new: Bounds) -> Bounds:
     packing = new.packing if new.lower > best.lower else best.packing
-    return Bounds(max(best.lower, new.lower), min(best.upper, new.upper), best.images, packing)
+    lower, upper = max(best.lower, new.lower), min(best.upper, new.upper)
+    return best._replace(lower=lower, upper=upper, packing=packing)

@@ -21,4 +21,6 @@ def count_images(matcher: Matcher, goal: Goal) -> Iterator[Bounds]:
 
 def _counted(matcher: Matcher, most: int) -> Bounds:
     count = matcher.count(most)
-    return Bounds(count, math.inf) if count == most else Bounds(count, count, count)
+    if count < most:
+        return Bounds(count, count, count)
+    return Bounds(count, math.inf, over_tau=count > matcher.tau)

@@ -61,9 +61,9 @@ function draw(figure, at, [skeleton, ...fillings]) {
 // Counts arrive as text, as a number here is exact only up to 2⁵³.
 const imageCount = (at) => (column.images[at] === null ? Infinity : Number(column.images[at]));
 function imagesText(at) {
-  const images = column.images[at];
-  if (images === null) return `images ${data.noCount}`;
-  return `${BigInt(images).toLocaleString("en-US")} ${imageCount(at) === 1 ? "image" : "images"}`;
+  const text = column.imagesText[at];
+  if (column.images[at] === null) return `images ${text}`;
+  return `${text} ${imageCount(at) === 1 ? "image" : "images"}`;
 }
 
 function card(at) {

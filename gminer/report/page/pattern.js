@@ -27,7 +27,7 @@ function showEvents(at) {
 }
 
 function showFacts(at) {
-  const upper = column.upper[at], images = column.images[at];
+  const upper = column.upper[at];
   const state = column.undecided[at] ? " (undecided)" : column.exact[at] ? " (exact)" : "";
   const ofSupport = () => [
     ["Support", column.supportText[at] + state],
@@ -39,7 +39,7 @@ function showFacts(at) {
   const facts = [
     ...(column.name[at] ? [["Shape", column.name[at]]] : []),
     ...(isMeasured(at) ? ofSupport() : []),
-    ["Images", images === null ? data.noCount : BigInt(images).toLocaleString("en-US")],
+    ["Images", column.imagesText[at]],
     ["Embeddings", column.embeddings[at] ?? "not counted"],
     ["Size", sizeText(at)],
     ...scores.map((name) => [SCORES[name], scoreText(name, at)]),
