@@ -2,6 +2,7 @@
 
 import pkgutil
 import re
+from importlib import import_module
 
 import pytest
 
@@ -17,10 +18,11 @@ def page(capsys, *command):
 
 
 def test_every_command_is_listed_with_its_whole_first_line(capsys):
-    modules = {module.name for module in pkgutil.iter_modules(cli.__path__)} - {"help", "options"}
+    names = [module.name for module in pkgutil.iter_modules(cli.__path__)]
+    commands = [name for name in names if hasattr(import_module(f"gminer.cli.{name}"), name)]
     listed = re.findall(r"^  (\w+)  +[A-Z].*\w\.$", page(capsys), re.M)
     assert listed[0] == "mine"
-    assert sorted(listed) == sorted(modules)
+    assert sorted(listed) == sorted(commands)
 
 
 @pytest.mark.parametrize("name", IN_SECTIONS)
