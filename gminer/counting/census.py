@@ -155,6 +155,7 @@ class Census:
             raise self._too_many(f"{MOST_CLASSES:,} classes")
 
     def _too_many(self, most: str) -> InputError:
+        _census.cache_clear()  # or its classes would count against the next graph
         return InputError(
             f"Sets of {self.size} vertices occur in over {most}. "
             "Choose a smaller --size, or fewer labels."

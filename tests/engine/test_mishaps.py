@@ -170,7 +170,8 @@ import os, signal, time, gminer.cli
 def solve():
     signal.signal(signal.SIGINT, lambda *_: None)
     os.kill(os.getpid(), signal.SIGINT)
-    time.sleep(20)
+    for _ in range(200):  # a signal that comes just before a sleep waits for its end
+        time.sleep(0.1)
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
 gminer.cli.run()

@@ -248,6 +248,17 @@ def test_too_many_classes_are_refused(monkeypatch, share):
         assert len(gminer.motifs(graph)) == classes
 
 
+def test_a_refused_census_is_not_held_against_the_next_graph(monkeypatch):
+    large, small = (as_graph(brute.random_graph(0, n, m, 3)) for n, m in [(20, 60), (9, 6)])
+    assert large.vertex_labels == small.vertex_labels
+    gminer.motifs(large, size=2)
+    monkeypatch.setattr("gminer.counting.census.MOST_CLASSES", 15)
+    monkeypatch.setattr("gminer.counting.census.Census._refuse_early", lambda *_: None)
+    with pytest.raises(gminer.InputError, match="smaller --size"):
+        gminer.motifs(large)
+    assert len(gminer.motifs(small)) > 0
+
+
 def test_a_graph_with_no_set_of_that_size_has_no_rows(run):
     status, out, err = run("motifs graph.edgelist --size 5 --significance 3 --out found")
     assert (status, out, "0 classes of 5 vertices" in err) == (0, "", True)
