@@ -100,9 +100,12 @@ def minvar_round(entries: int) -> int:
     return 50 * CALL + 20 * entries
 
 
+CBC_START = 250 * CALL  # over half a ms, in which no other model can start
+
+
 def cbc_model(columns: int, rows: int) -> int:
-    """python-mip adds each column and row by itself, and even an empty model takes half a ms."""
-    return 100 * CALL + 700 * (columns + rows)
+    """python-mip adds each column and row by itself, under its lock."""
+    return 700 * (columns + rows)
 
 
 def cbc_solve(iterations: int, columns: int, rows: int, entries: int) -> int:
@@ -112,7 +115,7 @@ def cbc_solve(iterations: int, columns: int, rows: int, entries: int) -> int:
 
 def cbc_forecast(columns: int, tight_rows: int) -> int:
     """At worst there is an iteration for each row of the basis, and each reads all of that."""
-    return cbc_model(columns, tight_rows) + 20 * tight_rows**2
+    return CBC_START + cbc_model(columns, tight_rows) + 20 * tight_rows**2
 
 
 # Counting. These only choose among plans, which all give the same counts.

@@ -85,6 +85,7 @@ class Simplex:
     def solve(self, n_resources: int, meter: Meter) -> tuple[np.ndarray, np.ndarray]:
         """Return a weight for each column added, and a price for each resource."""
         columns, rows, entries = len(self.variables), len(self.rows), self.model.num_nz
+        meter.spend(costs.CBC_START if self.paid_for == (0, 0) else costs.CBC_START // 8)
         meter.charge(costs.cbc_model(columns - self.paid_for[0], rows - self.paid_for[1]))
         self.paid_for = columns, rows
         if self.cold:

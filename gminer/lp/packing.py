@@ -21,6 +21,7 @@ SMALL = 64  # columns
 TIGHT = 1e-6  # a gap for which a small LP goes to CBC, and a modest one is polished
 MODEST = 10_000  # entries
 FIRST_STEPS, MOST_STEPS = 2_000_000, 20_000_000  # of a kernel call, which can't be stopped
+TINY, TINY_STEPS = 16, 4000  # columns that are mostly solved in a thirtieth of the start of CBC
 NO_COLUMNS = np.zeros(0, np.int64)
 
 
@@ -79,7 +80,7 @@ class _Solver:
         columns, is_tight = self.columns, 0 < gap <= TIGHT
         if is_tight and columns.n_columns <= SMALL:
             exact = Target(0.0, threshold, False)
-            yield self._ascend(exact, 0)  # one turn settles the plain cases
+            yield self._ascend(exact, TINY_STEPS * (columns.n_columns <= TINY))  # at least a turn
             if self._is_on(exact):
                 return
             self._call_cbc(np.arange(columns.n_columns), exact)
