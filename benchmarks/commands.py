@@ -7,7 +7,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,23 +26,31 @@ class Timing(NamedTuple):
         return f"{self.seconds:.2f} s, {self.megabytes:,.0f} MB"
 
 
+# A process starts with its parent's peak memory, so each command gets a small parent.
+LAUNCHER = """
+import os, sys, time
+began = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+seconds, status = time.perf_counter() - began, os.waitstatus_to_exitcode(status)
+print("", seconds, usage.ru_maxrss, status, file=sys.stderr)
+"""
+
+
 def run_once(command, folder=None, statuses=(0,), **environment):
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        began = time.perf_counter()
-        process = subprocess.Popen(
-            shlex.split(command),
+    with tempfile.TemporaryFile("w+") as output:
+        errors = subprocess.run(
+            [sys.executable, "-S", "-c", LAUNCHER, *shlex.split(command)],
             stdout=output,
-            stderr=errors,
+            stderr=subprocess.PIPE,
+            errors="replace",
             cwd=folder,
             env=os.environ | environment,
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - began
-        process.returncode = os.waitstatus_to_exitcode(status)
+            check=True,
+        ).stderr
+        seconds, peak, status = map(float, errors.split()[-3:])
+        check(status in statuses, f"{command} failed:\n{errors[-2000:]}")
         output.seek(0)
-        errors.seek(0)
-        check(process.returncode in statuses, f"{command} failed:\n{errors.read()[-2000:]}")
-        kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
+        kilobytes = peak / (1024 if sys.platform == "darwin" else 1)
         return Timing(seconds, kilobytes / 1000, output.read())
 
 

@@ -14,6 +14,17 @@ from gminer.work import Meter
 
 Bracket = tuple[np.ndarray, np.ndarray]  # lower and upper bounds
 
+# A list pays while it costs less than the search that it saves. MNI needs a witness for each vertex
+# up to the threshold, ν* near it needs the list anyway, and `graphs` must search each graph in vain.
+# These are the images that always pay, and those for each unit of the threshold.
+FEW, FEW_OTHERWISE = {"nu": (16_384, 4), "graphs": (4096, 256)}, (2048, 4)
+NEVER_FEW = 1 << 20
+
+
+def longest_list(options: MeasureOptions, threshold: float) -> int:
+    always, by_threshold = FEW.get(options.measure, FEW_OTHERWISE)
+    return min(max(always, by_threshold * int(threshold)), NEVER_FEW, options.tau)
+
 
 def glance(
     lists: Lists, orbits: np.ndarray, enough: float, index: Index, options: MeasureOptions

@@ -9,6 +9,7 @@ import numpy as np
 from gminer.matching.kernels.extension import Packed
 from gminer.matching.lists import Lister, unpacked
 from gminer.measures.bounds import Goal
+from gminer.measures.lists import longest_list
 from gminer.mining import tasks
 from gminer.patterns.batches import Candidate
 from gminer.patterns.candidates import Size, Wave
@@ -18,8 +19,6 @@ from gminer.runtime.executor import Executor
 # Past these, parents hand down nothing, which only costs time.
 BYTES_OF_LISTS, BYTES_OF_DOMAINS, BYTES_OF_AN_ENTRY = 256 << 20, 1 << 30, 400
 STEPS_TO_HAND_DOWN = 1_000_000_000
-# A longer list costs more to make than a search that stops at the threshold.
-IMAGES_ALWAYS_FEW, FEW_BY_THRESHOLD, IMAGES_NEVER_FEW = 4096, 256, 1 << 20
 
 T = TypeVar("T")
 
@@ -62,8 +61,7 @@ class Heritage:
     def begin(self, wave: Wave, goal: Goal, has_children: bool) -> None:
         """Forget what neither this wave's parents nor theirs can hand down."""
         self.wave, self.has_children = wave, has_children
-        few = max(IMAGES_ALWAYS_FEW, FEW_BY_THRESHOLD * int(goal.threshold))
-        self.few = min(few, IMAGES_NEVER_FEW, self.executor.context.options.tau)
+        self.few = longest_list(self.executor.context.options, goal.threshold)
         self.lists.drop_below((wave.n_vertices - 1, wave.n_edges - 1))
         self.lists.spare.clear()
         self.domains.drop_below((wave.n_vertices - 2, 0))

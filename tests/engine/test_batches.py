@@ -43,10 +43,7 @@ def test_automorphisms_past_a_machine_word_are_counted():
 
 SHORTAGES = {
     "none": {},
-    "short lists": {
-        "mining.heritage.IMAGES_ALWAYS_FEW": 2,
-        "mining.heritage.FEW_BY_THRESHOLD": 0,
-    },
+    "short lists": {"measures.lists.NEVER_FEW": 2},
     "little memory": {"mining.heritage.BYTES_OF_LISTS": 3000},
     "small calls": {
         "matching.lists.IMAGES_OF_A_CALL": 5,
