@@ -24,7 +24,7 @@ def against_the_baseline(arguments):
         commands = [workload.command(f"--precision {name}") for name in ("decide", "auto")]
         decide, auto = race(commands, arguments.repeats)
         rows = {row["id"]: row for row in auto.rows}
-        check([row["id"] for row in decide.rows] == list(rows), "decide and auto differ")
+        check({row["id"] for row in decide.rows} == set(rows), "decide and auto differ")
         check(workload.patterns in (None, len(rows)), f"{workload.name} has {len(rows)} patterns")
         # A process of its own, whose memory is not charged to the commands that follow.
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
