@@ -15,7 +15,8 @@ from gminer.measures.bounds import Bounds, Goal, Packing
 
 IMAGES_ALWAYS_AFFORDABLE = 50_000
 # Of all optimal prices, the LP finds some near its start, and even ones leave fewer images cheap.
-EVENING = 0.3
+# Near the optimum that would undo what the LP has found, so it fades with the gap.
+EVENING, EVENING_OF_A_GAP = 0.3, 30
 
 Done = Callable[[Bounds], bool]
 
@@ -78,7 +79,8 @@ class Master:
             keep = keep if len(keep) <= most else np.lexsort((cost, -weights))[:most]
             self.held, weights = self.held.take(keep), weights[keep]
         even_price = len(weights) / max(len(self.held.columns.entries), 1)
-        prices = (1 - EVENING) * prices + EVENING * even_price * is_priced
+        evening = min(EVENING, EVENING_OF_A_GAP * (1 - self.bounds.lower / self.bounds.upper))
+        prices = (1 - evening) * prices + evening * even_price * is_priced
         batches = [self.held, *batches]
         self.held = Batch.joined(batches, max(batch.columns.n_resources for batch in batches))
         self.meter.spend(costs.pricing_round(len(prices), len(self.held.columns.entries)))
