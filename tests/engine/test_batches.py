@@ -25,14 +25,15 @@ def searched(monkeypatch):
     return patterns
 
 
-def test_every_connected_graph_is_made_once_with_its_symmetries(searched):
+def test_every_connected_graph_is_made_once_with_its_symmetries(searched, monkeypatch):
     """Colour refinement can't tell the regular ones apart, such as K3,3 and the prism."""
+    monkeypatch.setattr("gminer.measures.lists.FEW_OTHERWISE", (100_000, 0))
     rows = gminer.mine(clique(7), minsup=1, max_vertices=7, measure="mni")
     assert list(Counter(row.n_vertices for row in rows).values()) == [1, 1, 2, 6, 21, 112, 853]
     assert len({row.id for row in rows}) == len(rows)
     assert all(row.embeddings == math.perm(7, row.n_vertices) for row in rows)
     assert sum(row.images for row in rows if row.n_vertices == 7) == 1_866_256  # labelled ones
-    assert len(searched) < len(rows) // 2
+    assert not searched
 
 
 def test_automorphisms_past_a_machine_word_are_counted():
@@ -104,4 +105,4 @@ def test_rare_labels_and_kinds_of_edge_are_counted_and_never_matched(searched):
         (5001, 1),
         (4999, 0),
     ]
-    assert [pattern.labels for pattern in searched] == [("common",)]
+    assert not searched
