@@ -1,4 +1,7 @@
-"""MNI beside other miners, on the same files, thresholds and limits."""
+"""MNI beside other miners, on the same files, thresholds and limits.
+
+Give a peer as: --peer 'T-FSM=run -file {graph} -freq {minsup} -maxNodes {max_vertices} -thread 2'
+"""
 
 import re
 import statistics
