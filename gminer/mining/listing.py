@@ -62,26 +62,27 @@ def list_images(batch: Patterns, heritage: Heritage, goal: Goal) -> Iterator[Lis
         """A call that runs out of room leaves the rest of its links to two further ones."""
         for listed, (links, bases), done in executor.spread(extended, calls):
             yield listed
+            # Not when the call is sent: how far ahead that is depends on the number of threads.
+            if batch.additions[links[0], FAR] == NEW:
+                spare.extend(np.unique(batch.parents[links])[:-1].tolist())
             middle = (done + len(links)) // 2
             halves = slice(done, middle), slice(middle, None)
             yield from in_turn(_Call(links[its], bases[its]) for its in halves if bases[its])
 
     def calls(links: np.ndarray, lengths: np.ndarray) -> Iterator[_Call]:
         """A smaller parent's list is of no more use once the last of its children has it."""
-        wave = heritage.wave
-        spare = heritage.lists.spare if wave.tried == wave.tries else deque()
         smaller = wave.parents.serials[wave.parents.labels[:, -1] == NEW]
-        spare += np.setdiff1d(smaller, batch.parents[links]).tolist()
+        spare.extend(np.setdiff1d(smaller, batch.parents[links]).tolist())
         for share in _shares(batch, links, lengths):
             parents = batch.parents[share]
             yield _Call(share, [heritage.lists[serial] for serial in parents.tolist()])
-            if batch.additions[share[0], FAR] == NEW:
-                spare += np.unique(parents)[:-1].tolist()
 
     if batch.edges.shape[1] < 2:
         listings, many = executor.spread(by_kind, [batch]), np.ones(len(batch.serials), bool)
     else:
         heritage.prepare(batch, heritage.shortest_lists(batch)[1] < 0)
+        wave = heritage.wave
+        spare = heritage.lists.spare if wave.tried == wave.tries else deque()
         keys, (links, lengths) = lister.keys(batch), heritage.shortest_lists(batch)
         listings = in_turn(calls(links[lengths >= 0], lengths[lengths >= 0]))
         # A leaf more seldom makes the images fewer, so those are not worth trying to list.

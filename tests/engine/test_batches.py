@@ -106,3 +106,14 @@ def test_rare_labels_and_kinds_of_edge_are_counted_and_never_matched(searched):
         (4999, 0),
     ]
     assert not searched
+
+
+@pytest.mark.parametrize("room", [20_000, 40_000, 80_000])
+def test_which_lists_make_way_depends_on_no_thread(monkeypatch, room):
+    monkeypatch.setattr("gminer.mining.heritage.BYTES_OF_LISTS", room)
+    monkeypatch.setattr("gminer.mining.listing.ROWS_OF_A_CALL", 256)
+    graph = as_graph(brute.random_graph(1, 60, 110, 3))
+    options = {"minsup": 3, "max_vertices": 5, "precision": "decide"}
+    one, many = (gminer.mine(graph, jobs=jobs, **options).to_arrow() for jobs in (1, 16))
+    assert len(one) > 100
+    assert one.equals(many)
