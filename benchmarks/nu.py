@@ -61,17 +61,17 @@ def quality(rows):
 def baseline(workload, rows, sample):
     """Return the estimated seconds for the reported patterns, and for the other candidates."""
     import gminer
-    from gminer.patterns.canonical import pattern_id
+    from gminer.patterns.naming import ids_of
 
     graph, candidates = candidates_of(workload)
     gminer.support(graph, candidates[-1], precision="capped", tau=10)  # loads kernels and CBC
-    totals = []
+    totals, id_of = [], dict(zip(candidates, ids_of(candidates), strict=True))
     for is_reported in True, False:
         stratum = [
-            pattern for pattern in candidates if (pattern_id(pattern) in rows) == is_reported
+            pattern for pattern in candidates if (id_of[pattern] in rows) == is_reported
         ]
         chosen = random.Random(0).sample(stratum, min(sample, len(stratum)))
-        seconds = [capped_seconds(graph, one, rows.get(pattern_id(one))) for one in chosen]
+        seconds = [capped_seconds(graph, one, rows.get(id_of[one])) for one in chosen]
         totals.append(statistics.fmean(seconds) * len(stratum))
     return totals
 

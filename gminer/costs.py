@@ -24,9 +24,9 @@ def tries(count: int, k: int, m: int) -> int:
     return 60 * CALL + count * (100 + k * m)
 
 
-def row(k: int, m: int) -> int:
-    """Python finds a pattern's id and writes it out. It holds its lock, so both cores wait."""
-    return 2 * (4 * CALL + 500 * (k + m))
+def rows(count: int, k: int, m: int) -> int:
+    """BLISS gives each its id, and Python may make an object of it. Both hold the lock."""
+    return 100 * CALL + count * (4 * CALL + 200 * (k + m))
 
 
 # Matching

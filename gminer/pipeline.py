@@ -1,17 +1,18 @@
 """The miner: config → candidates → matcher → ν* → selection → report writer.
 
-Each stage is an iterator over the one before it, so a row is passed on as soon as it is proved.
+Each stage is an iterator over the one before it, so rows are passed on as soon as they are proved.
 A `Run` is the config, read from flags, keywords or YAML, with its graph.
 """
 
 from collections.abc import Generator, Iterator
+from itertools import chain
 
 from gminer.mining import selection
+from gminer.mining.found import Found, Judged
 from gminer.mining.levelwise import LevelWise
 from gminer.mining.run import Account, Run
 from gminer.mining.top import top
-from gminer.mining.verdicts import Found
-from gminer.results import Row
+from gminer.results import Rows
 from gminer.runtime.executor import Executor
 from gminer.store.folder import Folder
 from gminer.writer import written
@@ -19,22 +20,21 @@ from gminer.writer import written
 
 def stages(
     run: Account, executor: Executor, out: Folder | None = None
-) -> Generator[Row, None, None]:
+) -> Generator[Rows, None, None]:
     rows = mined(run, executor) if isinstance(run, Run) else motif_table(run, executor)
     rows = run.accounted(rows, executor)
     return rows if out is None else written(rows, run.summary, run.graph, out)
 
 
-def mined(run: Run, executor: Executor) -> Iterator[Row]:
-    rows = run.rows_of(selected(run, executor))
-    if run.options.count or run.options.significance:
-        rows = run.counted(rows, executor)
-    if run.options.significance:
-        rows = run.tested(rows, executor)
-    return rows
+def mined(run: Run, executor: Executor) -> Iterator[Rows]:
+    batches = run.rows_of(selected(run, executor))
+    if not (run.options.count or run.options.significance):
+        return batches
+    rows = run.counted(chain.from_iterable(batches), executor)
+    return map(Rows, run.tested(rows, executor) if run.options.significance else rows)
 
 
-def selected(run: Run, executor: Executor) -> Iterator[Found]:
+def selected(run: Run, executor: Executor) -> Iterator[Judged | list[Found]]:
     options = run.options
     if options.top:  # the same search, begun again at ever lower thresholds
         yield from top(options.top, executor, run.limits, run.goal, run.summary)
@@ -52,8 +52,8 @@ def selected(run: Run, executor: Executor) -> Iterator[Found]:
         run.summary.nearest = search.nearest.best(executor)
 
 
-def motif_table(run: Account, executor: Executor) -> Iterator[Row]:
+def motif_table(run: Account, executor: Executor) -> Iterator[Rows]:
     """`motifs` has a census in place of the search."""
     from gminer.mining.motifs import motif_rows
 
-    return motif_rows(executor, run.summary)
+    return map(Rows, motif_rows(executor, run.summary))

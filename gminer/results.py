@@ -1,22 +1,21 @@
 """What a run gives: rows with proved bounds, and a summary that says whether any are missing."""
 
+import json
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
 from gminer.errors import InputError
-from gminer.patterns.canonical import canonical, count_automorphisms, pattern_id
-from gminer.patterns.notation import in_reading_order
 from gminer.patterns.pattern import Label, Pattern
 from gminer.text import counted
 from gminer.work import UNLIMITED
 
 if TYPE_CHECKING:
-    from gminer.measures.registry import Verdict
     from gminer.patterns.candidates import Wave
 
 ROWS_OF_A_BATCH = 10_000
@@ -62,25 +61,6 @@ class Row:
     significance: Significance | None = field(default=None, kw_only=True)
     name: str | None = field(default=None, kw_only=True)  # of the shape, in a census
     over_tau: bool | None = field(default=None, kw_only=True)  # True if that is why it has no count
-
-    @classmethod
-    def of_mined(
-        cls, pattern: Pattern, measure: str, verdict: "Verdict", automorphisms: int = 0
-    ) -> "Row":
-        """The row of a pattern without wildcards. Its automorphisms are counted unless given."""
-        form, bounds, images = canonical(pattern)[0], verdict.bounds, verdict.bounds.subgraphs
-        fits = images and bounds.images
-        embeddings = fits and fits * (automorphisms or count_automorphisms(form))
-        return cls(
-            pattern_id(form),
-            in_reading_order(form),
-            measure,
-            *bounds.stated(),
-            images,
-            embeddings,
-            verdict.undecided,
-            over_tau=(bounds.over_tau and images is None) or None,
-        )
 
     @classmethod
     def of_record(cls, record: Record, directed: bool, tested: bool) -> "Row":
@@ -171,6 +151,22 @@ class Row:
             "edges": self.edges,
             **({"timed": True} if self.pattern.timed else {}),
         }
+
+
+class Rows:
+    """Rows that the stages pass on together."""
+
+    def __init__(self, *rows: Row) -> None:
+        self._rows = rows
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self._rows)
+
+    def json_lines(self) -> list[str]:
+        return [json.dumps(row.to_dict()) for row in self]
 
 
 SCHEMA = pa.schema(
@@ -351,11 +347,11 @@ class Summary:
         self.tally.matching_seconds += matching_seconds
         self.tally.solving_seconds += solving_seconds
 
-    def count(self, verdict: "Verdict") -> None:
-        self.tally.candidates += 1
-        self.tally.frequent += verdict.report and not verdict.undecided
-        self.undecided += verdict.undecided
-        if verdict.undecided and self.wave:
+    def count(self, is_reported: np.ndarray, is_undecided: np.ndarray) -> None:
+        self.tally.candidates += len(is_reported)
+        self.tally.frequent += int(np.count_nonzero(is_reported & ~is_undecided))
+        self.undecided += int(np.count_nonzero(is_undecided))
+        if is_undecided.any() and self.wave:
             self.last_decided = min(self.last_decided, self.size_of(*self.wave.size) - 1)
 
     def reach(self, level: int) -> None:

@@ -11,7 +11,7 @@ import pyarrow as pa
 from gminer.errors import log
 from gminer.files import REPORT
 from gminer.graph.model import Graph
-from gminer.results import FROM_OUTSIDE, Row, Summary
+from gminer.results import FROM_OUTSIDE, Rows, Summary
 from gminer.store import examples
 from gminer.store.folder import Folder
 from gminer.store.reading import read_folder
@@ -33,8 +33,8 @@ IN_HASTE = Effort(1000, 5_000_000, 2_000_000)  # a run that is told to stop must
 
 
 def written(
-    rows: Generator[Row, None, None], summary: Summary, graph: Graph, folder: Folder
-) -> Generator[Row, None, None]:
+    rows: Generator[Rows, None, None], summary: Summary, graph: Graph, folder: Folder
+) -> Generator[Rows, None, None]:
     """Pass the rows on. When they end, for whatever reason, the folder gets them and a report."""
     if folder.journal:
         log.warning(

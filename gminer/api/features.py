@@ -26,10 +26,10 @@ from gminer.graph.load import load_graph
 from gminer.graph.model import Graph
 from gminer.mining.classes import ClassRow, ClassTest, Feature
 from gminer.mining.features import Tabulation
-from gminer.patterns.canonical import canonical, pattern_id
 from gminer.patterns.draft import Draft
 from gminer.patterns.files import read_patterns
 from gminer.patterns.fit import label_warnings
+from gminer.patterns.naming import ids_of
 from gminer.patterns.pattern import Pattern
 from gminer.report.progress import shown_if
 from gminer.store.description import checksum
@@ -218,7 +218,7 @@ class FeatureRequest:
                 with located(source.source):
                     pattern = fitted(source, self.graph)
                     texts += label_warnings(pattern, self.graph, NO_COUNTS)
-                patterns.setdefault(pattern_id(canonical(pattern)[0]), pattern)
+                patterns.setdefault(ids_of([pattern])[0], pattern)
                 continue
             if source.warning:
                 self.warnings.append(IncompleteWarning(source.warning))

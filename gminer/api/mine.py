@@ -71,7 +71,8 @@ class Mining(Generic[Options]):
                 self.folder = Folder(Path(options.out), self._description, options.overwrite)
                 stack.callback(self.folder.close)
                 self.executor.memory = self.folder.journal
-            self.rows = stages(run, self.executor, self.folder)
+            self.batches = stages(run, self.executor, self.folder)
+            self.rows = (row for rows in self.batches for row in rows)
             self._held = stack.pop_all()
 
     def __iter__(self) -> "Mining[Options]":
@@ -100,6 +101,7 @@ class Mining(Generic[Options]):
         """Stop the run, and keep what is finished."""
         with self._held:
             self.rows.close()
+            self.batches.close()
 
     def finish(self, progress: bool) -> Result:
         """Finish a run of which no row has been taken."""

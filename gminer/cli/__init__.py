@@ -61,6 +61,7 @@ def run() -> None:
         threading.Thread(target=_relay_ctrl_c, daemon=True).start()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin on our cores
     gc.set_threshold(400_000)  # importing numba makes many objects, and none is garbage
+    sys.setswitchinterval(2e-4)  # a thread that needs the GIL between two kernels gets it soon
     status = exit_status(sys.argv[1:])
     for stream in sys.stdout, sys.stderr:
         try:

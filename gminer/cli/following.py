@@ -1,6 +1,5 @@
 """A run of `mine` or `motifs` in the terminal. A command imports this only when it runs."""
 
-import json
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
@@ -25,11 +24,12 @@ def follow(
     """Print each row as JSON or `show` it, and sum up, also after Ctrl-C or at the time limit."""
     try:
         with terminal.working(partial(mining_status, mining.summary)), closing(mining):
-            for row in mining.rows:
+            for rows in mining.batches:
                 if mining.options.json:
-                    terminal.result(json.dumps(row.to_dict()))
+                    terminal.result(*rows.json_lines())
                 else:
-                    show(row)
+                    for row in rows:
+                        show(row)
     except KeyboardInterrupt:
         sum_up()
         raise

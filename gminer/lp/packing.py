@@ -14,12 +14,11 @@ import numpy as np
 from gminer import costs
 from gminer.lp.columns import Columns
 from gminer.lp.kernels import ascent, proof
-from gminer.lp.kernels.ascent import ROUNDING, Point, Target
+from gminer.lp.kernels.ascent import MODEST, ROUNDING, Point, Target
 from gminer.work import Meter
 
 SMALL = 64  # columns
 TIGHT = 1e-6  # a gap for which a small LP goes to CBC, and a modest one is polished
-MODEST = 10_000  # entries
 FIRST_STEPS, MOST_STEPS = 2_000_000, 20_000_000  # of a kernel call, which can't be stopped
 TINY, TINY_STEPS = 16, 4000  # columns that are mostly solved in a thirtieth of the start of CBC
 NO_COLUMNS = np.zeros(0, np.int64)

@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gminer.matching.index import Index
-from gminer.matching.kernels.extension import TOO_MANY, Order, Packed, extend, unpack
+from gminer.matching.index import SLOTS_ALWAYS_AFFORDABLE, Index
+from gminer.matching.kernels.adjacency import Adjacency, key_by_key
+from gminer.matching.kernels.extension import TOO_MANY, Order, Packed, extend, gather, unpack
 from gminer.patterns.kernels.additions import BACK, END, LABEL, Patterns
+from gminer.vectors import VECTOR_BYTES
 
 IMAGES_OF_A_CALL = 1 << 18
 MOST_FITS_OF_EDGES = 1 << 25  # where vertices have several labels
@@ -25,6 +27,30 @@ class Lists(NamedTuple):
 
     def between(self, begin: int, end: int) -> Packed:
         return Packed(self.images.first[begin:end], self.images.low[begin:end])
+
+    def only(self, flags: np.ndarray) -> "Lists":
+        """The flagged lists, in no more memory than they need."""
+        start = np.append(0, np.cumsum(np.diff(self.start)[flags]))
+        images = _room_for(start[-1], self.images.low.shape[1], self.images.low.dtype)
+        gather(self.images, self.start[:-1][flags], start, images)
+        return Lists(self.chosen[flags], start, images)
+
+    @classmethod
+    def joined(cls, parts: list["Lists"]) -> "Lists":
+        if len(parts) == 1:
+            return parts[0]
+        start = np.append(0, np.cumsum(np.concatenate([np.diff(part.start) for part in parts])))
+        images = _room_for(start[-1], parts[0].images.low.shape[1], parts[0].images.low.dtype)
+        for whole, *pieces in zip(
+            images, *(part.between(0, part.start[-1]) for part in parts), strict=True
+        ):
+            np.concatenate(pieces, out=whole[: start[-1]])
+        return cls(np.concatenate([part.chosen for part in parts]), start, images)
+
+
+def _room_for(count: int, k: int, low_bits: np.dtype) -> Packed:
+    count += VECTOR_BYTES
+    return Packed(np.empty(count, np.int32), np.empty((count, k), low_bits))
 
 
 def unpacked(images: Packed) -> np.ndarray:
@@ -44,9 +70,12 @@ class Lister:
             span = int(np.bincount(self.graph.parts).max())
         self._low_bits = np.min_scalar_type(2 * span)
         self._ends = np.full(len(self.graph.vertex_labels) or 1, not self.graph.has_several_labels)
+        self._keys = np.zeros(0, np.int64)  # those of `_arcs_by_key`
 
     def packed(self, images: np.ndarray) -> Packed:
-        return Packed(images[:, 0].copy(), images.astype(self._low_bits))
+        packed = _room_for(len(images), images.shape[1], self._low_bits)
+        packed.first[: len(images)], packed.low[: len(images)] = images[:, 0], images
+        return packed
 
     def by_kind(self, batch: Patterns, few: int) -> Lists:
         """List patterns of one vertex or one edge."""
@@ -68,31 +97,35 @@ class Lister:
         images[turned] = images[turned, ::-1]
         return Lists(chosen, start, self.packed(images))
 
-    def keys(self, batch: Patterns) -> np.ndarray:
-        return self.index.arc_keys(*batch.additions[:, [LABEL, BACK, END]].T.astype(np.int64))
+    def arcs(self, batch: Patterns) -> tuple[Adjacency, np.ndarray]:
+        """Return the arcs that a batch's links add, and the key of each link.
+
+        A list follows one key from many vertices, so where it is affordable, each key gets a table
+        of its own. With one slot, a key is just the place at which its table starts.
+        """
+        keys = self.index.arc_keys(*batch.additions[:, [LABEL, BACK, END]].T.astype(np.int64))
+        arcs, n = self.index.arcs(labels=batch.labels), self.index.n_vertices
+        if not np.isin(keys, self._keys).all():
+            if len(used := np.unique(keys)) * n > SLOTS_ALWAYS_AFFORDABLE:
+                return arcs, keys
+            start, ends = np.zeros(len(used) * n + 1, np.uint32), np.empty_like(arcs.neighbours)
+            ends = ends[: key_by_key(arcs, used, start, ends)]
+            self._keys, self._arcs_by_key = used, Adjacency(start, ends, arcs.keys[:0], 1, 0)
+        return self._arcs_by_key, np.searchsorted(self._keys, keys) * n
 
     def extended(
-        self, batch: Patterns, keys: np.ndarray, links: np.ndarray, bases: list[Packed], few: int
+        self, batch: Patterns, arcs: Adjacency, order: Order, parents: Packed
     ) -> tuple[Lists, int, int]:
-        """List the children at some `links`, each from its base, for as long as there is room.
+        """List children from their parents' images, for as long as there is room.
 
         Return the lists of those that have few images, how many children were done, and the looks.
         """
-        distinct = {id(base): base for base in bases}
-        ends = np.cumsum([len(base.first) for base in distinct.values()]).tolist()
-        end_of = dict(zip(distinct, ends, strict=True))
-        rows = np.array([(end_of[id(base)] - len(base.first), end_of[id(base)]) for base in bases])
-        parents = Packed(*map(np.concatenate, zip(*distinct.values(), strict=True)))
-        children = np.searchsorted(batch.first_link, links, "right") - 1
-        order = Order(children, links, rows, keys, self.graph.directed, few)
-        k, counts = batch.labels.shape[1], np.empty(len(links), np.int64)
-        room = IMAGES_OF_A_CALL + few + 1
-        images = Packed(np.empty(room, np.int32), np.empty((room, k), self._low_bits))
-        arcs = self.index.arcs(labels=batch.labels)
+        counts = np.empty(len(order.links), np.int64)
+        images = _room_for(IMAGES_OF_A_CALL + order.few, batch.labels.shape[1], self._low_bits)
         done, looks = extend(arcs, batch, order, parents, counts, images)
         whole = np.flatnonzero(counts[:done] != TOO_MANY)
         start = np.append(0, np.cumsum(counts[whole]))
-        return Lists(children[whole], start, images), done, looks
+        return Lists(order.children[whole], start, images), done, looks
 
     @cached_property
     def _vertices(self) -> tuple[np.ndarray, np.ndarray]:

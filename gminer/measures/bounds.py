@@ -11,6 +11,7 @@ from gminer.patterns.pattern import Label, Pattern
 SLACK = 1e-6  # a support this far below the threshold still reaches it
 MARGIN = 1e-9  # so that a support of just the threshold less the slack reaches it too
 EXACT = 1e-6  # bounds this close, relatively, are exact
+GAP_OF_ALL_IMAGES = 0.9 * EXACT  # to which the LP of a whole list is solved
 NEAR = 0.01  # how close `auto` brings the bounds of a pattern with more than τ images
 NOISE = 1e-11
 
@@ -49,7 +50,9 @@ class Bounds(NamedTuple):
         """A row's `support`, `upper` and `exact`. Rounding noise is taken off 7, or 4/3."""
         lower, upper = float(self.lower), float(max(self.lower, self.upper))
         if self.within(NOISE) and not lower == upper == int(lower):
-            simple = float(Fraction(lower).limit_denominator(1000))
+            simple = float(round(lower))
+            if abs(simple - lower) > NOISE * lower:
+                simple = float(Fraction(lower).limit_denominator(1000))
             if abs(simple - lower) <= NOISE * lower:
                 lower = upper = simple
         return lower, upper if upper < np.inf else None, bool(self.within(EXACT))

@@ -4,12 +4,13 @@ import numpy as np
 
 from gminer import costs
 from gminer.config.measure import MeasureOptions
-from gminer.lp.kernels.ascent import Target
+from gminer.lp.packing import SMALL
 from gminer.matching.index import Index
 from gminer.matching.kernels.extension import Packed
 from gminer.matching.lists import Lists
+from gminer.measures.bounds import GAP_OF_ALL_IMAGES
 from gminer.measures.kernels.lists import fewest_takers, pack_and_cover
-from gminer.measures.kernels.verdicts import decide
+from gminer.measures.kernels.short_lps import solve
 from gminer.work import Meter
 
 Bracket = tuple[np.ndarray, np.ndarray]  # lower and upper bounds
@@ -47,14 +48,18 @@ def takes_lists(options: MeasureOptions) -> bool:
 
 
 def solve_briefly(
-    lists: Lists, bounds: Bracket, needed: float, index: Index, meter: Meter
+    lists: Lists, bounds: Bracket, needed: float, valued: np.ndarray, index: Index, meter: Meter
 ) -> Bracket:
-    """Give a little of the LP to the lists whose ν* a glance leaves on both sides of `needed`."""
+    """Give a little of the LP to the lists whose verdict is open or, if `valued`, whose value is.
+
+    The values of the smallest are left to CBC.
+    """
     lower, upper = both = np.array(bounds)
-    if ((lower < needed) & (needed <= upper)).any():
+    gaps = np.where(valued & (np.diff(lists.start) > SMALL), GAP_OF_ALL_IMAGES, np.inf)
+    if ((needed <= upper) & ((lower < needed) | (gaps < np.inf))).any():
         with meter.solving():
-            target, number = Target(np.inf, needed, False), np.zeros(index.n_vertices, np.int32)
-            meter.spend(costs.ascent(decide(lists.images, lists.start, target, number, both)))
+            number = np.zeros(index.n_vertices, np.int32)
+            meter.spend(costs.ascent(solve(lists.images, lists.start, gaps, needed, number, both)))
     return lower, upper
 
 

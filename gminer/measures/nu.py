@@ -14,7 +14,7 @@ from gminer.config.overlap import BY_VERTEX, Notion
 from gminer.lp.columns import Columns
 from gminer.lp.packing import ROUNDING, solutions
 from gminer.matching.matcher import Matcher
-from gminer.measures.bounds import EXACT, NEAR, Bounds, Goal, Packing
+from gminer.measures.bounds import EXACT, GAP_OF_ALL_IMAGES, NEAR, Bounds, Goal, Packing
 from gminer.measures.effort import STEPS_OF_AUTO, tightening
 from gminer.measures.gathering import Gathering
 from gminer.measures.master import Done, Pricer
@@ -25,7 +25,6 @@ from gminer.work import UNLIMITED, Meter
 SHARE_OF_OPEN_GAP, SHARE_OF_WANTED_GAP, SHARE_OF_PRICING = 0.1, 0.2, 0.5
 # Noise in the prices can keep a search from pruning, so a round that gains little sharpens the LP.
 SLOW_ROUND, SHARPENING, SHARPEST = 0.9, 0.3, 1e-4
-GAP_OF_ALL_IMAGES = 0.9 * EXACT
 
 
 def nu_star(matcher: Matcher, notion: Notion, goal: Goal) -> Iterator[Bounds]:

@@ -12,12 +12,13 @@ import numpy as np
 from gminer import costs
 from gminer.measures.bounds import Goal
 from gminer.mining.budget import Budget
+from gminer.mining.found import Found, Judged
 from gminer.mining.heritage import Heritage
 from gminer.mining.limits import Limits
 from gminer.mining.listing import Listed, list_images
 from gminer.mining.nearest import Nearest
 from gminer.mining.tasks import Cost
-from gminer.mining.verdicts import Found, Judge, Rare
+from gminer.mining.verdicts import Judge
 from gminer.patterns.candidates import CandidateGenerator, Wave
 from gminer.patterns.kernels.additions import Patterns
 from gminer.patterns.timed_candidates import TimedGenerator
@@ -27,8 +28,8 @@ from gminer.runtime.executor import Executor
 LEVELS_ALWAYS_BEGUN = 3  # smaller patterns say too little about what larger ones will cost
 
 Matched = tuple[Patterns, Iterator[Listed]]
-Levels = Iterator[Iterator[Found]]
-Measured = tuple[Patterns, Iterator[Found | Rare]]
+Levels = Iterator[Iterator[Judged]]
+Measured = tuple[Patterns, Iterator[Judged]]
 
 
 class LevelWise:
@@ -67,36 +68,27 @@ class LevelWise:
         """List the images of those that have few. The thesis's miner searches for them all."""
         for batch in level:
             precision = self.goal.precision
-            listings = list_images(batch, self.heritage, self.goal)
+            listings = list_images(batch, self.heritage, self.goal, self.limits.reports(batch))
             yield batch, iter(()) if precision == "capped" or self.graph.timed else listings
 
     def measured(self, level: Iterator[Matched]) -> Iterator[Measured]:
         """A glance at a list settles most. The others get the cyclic matcher, or the LP."""
         return ((batch, self.judge.verdicts(batch, listed, self.goal)) for batch, listed in level)
 
-    def frequent(self, level: Iterator[Measured]) -> Iterator[Found]:
+    def frequent(self, level: Iterator[Measured]) -> Iterator[Judged]:
         """Keep the patterns to extend, and yield those to report."""
-        for batch, verdicts in level:
+        for batch, parts in level:
             kept, reports = np.zeros(len(batch.serials), bool), self.limits.reports(batch)
-            of_a_row = Cost(costs.row(*self.heritage.wave.size))
-            for found in verdicts:
-                if isinstance(found, Rare):
-                    self._note_rare(batch, found, reports)
-                    continue
-                candidate, verdict = found
-                self.summary.count(verdict)
-                kept[candidate.at] = verdict.extend
-                if not verdict.report:
-                    self.best_refused = max(self.best_refused, verdict.bounds.upper)
-                elif self.prunes_by_vertex:
-                    self._frequent.append(candidate.serial)
-                if reports[candidate.at]:
-                    self.nearest.offer(candidate, verdict.bounds.upper, verdict.report)
-                    if verdict.report:
-                        self.budget.spend(of_a_row)
-                        yield found
+            images = np.full(len(batch.serials), np.nan)
+            for judged in parts:
+                places, verdicts = judged.places, judged.verdicts
+                kept[places], images[places] = verdicts["extend"], verdicts["images"]
+                self._note(judged, reports[places])
+                if (shown := verdicts["report"] & reports[places]).any():
+                    yield judged.only(shown)
+                    self.budget.spend(Cost(costs.rows(int(shown.sum()), *self.heritage.wave.size)))
             if self.heritage.has_children:
-                self.generator.keep(batch, kept)
+                self.generator.keep(batch, kept, images)
 
     def finish(self, level: int) -> None:
         """Note that nothing is missing up to a level."""
@@ -115,11 +107,14 @@ class LevelWise:
             bounds = new._replace(lower=max(old.lower, new.lower), upper=min(old.upper, new.upper))
             yield found._replace(verdict=found.verdict._replace(bounds=bounds))
 
-    def _note_rare(self, batch: Patterns, rare: Rare, reports: np.ndarray) -> None:
-        self.summary.tally.candidates += len(rare.places)
-        self.best_refused = float(rare.upper.max(initial=self.best_refused))
-        wanted = reports[rare.places]
-        self.nearest.offer_best(batch, rare.places[wanted], rare.upper[wanted], self.graph)
+    def _note(self, judged: Judged, is_wanted: np.ndarray) -> None:
+        is_frequent, upper = judged.verdicts["report"], judged.verdicts["upper"]
+        self.summary.count(is_frequent, judged.verdicts["undecided"])
+        self.best_refused = float(upper[~is_frequent].max(initial=self.best_refused))
+        if self.prunes_by_vertex:
+            self._frequent += judged.batch.serials[judged.places[is_frequent]].tolist()
+        if self.nearest.is_needed:
+            self.nearest.offer(judged.only(is_wanted))
 
     def _waves(self, level: int) -> Iterator[Wave]:
         for size in self.generator.sizes(level):
@@ -129,7 +124,7 @@ class LevelWise:
                 if reason and next(iter(wave), None):
                     raise Halt(reason)
                 self.summary.begin(wave)
-                self.heritage.begin(wave, self.goal, self.limits.has_children(wave.size))
+                self.heritage.begin(wave, self.goal, self.limits)
                 yield wave
         self.summary.searched_to = max(self.summary.searched_to, self._size_of(level))
 

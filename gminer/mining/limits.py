@@ -44,10 +44,6 @@ class Limits:
         edges_to_come += tree and self.options.shape == "cyclic"
         return n_vertices <= self.max_vertices and n_edges + edges_to_come <= self.max_edges
 
-    def has_children(self, size: tuple[int, int]) -> bool:
-        n_vertices, n_edges = size
-        return any(self.admits_size(n_vertices + more, n_edges + 1) for more in (0, 1))
-
     def admits(self, batch: Patterns) -> np.ndarray:
         """Flag the patterns of an admitted size that are reported, or lead to one that is."""
         (n, n_vertices), n_edges = batch.labels.shape, batch.edges.shape[1]

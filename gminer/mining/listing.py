@@ -1,7 +1,6 @@
 """The matcher's short cut: a batch's patterns that have few images are listed all at once."""
 
 import math
-from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -9,11 +8,12 @@ import numpy as np
 
 from gminer import costs
 from gminer.clock import clock
-from gminer.matching.kernels.extension import Packed
+from gminer.matching.kernels.extension import Order
 from gminer.matching.lists import Lists
 from gminer.measures.bounds import Goal
 from gminer.measures.lists import glance, solve_briefly, takes_lists
 from gminer.mining.heritage import Heritage
+from gminer.mining.shelves import BEGIN, BLOCK, END, NOT_LISTED
 from gminer.mining.tasks import Cost
 from gminer.patterns.kernels.additions import FAR, NEW, Patterns
 from gminer.work import Meter
@@ -22,82 +22,101 @@ LISTS_OF_A_CALL, ROWS_OF_A_CALL = 4096, 1 << 17
 
 
 class Listed(NamedTuple):
-    """Some patterns' images, and the bounds that a glance at them gives."""
+    """Some patterns' images, and the bounds that a glance at them or a short LP gives."""
 
     lists: Lists
     lower: np.ndarray
     upper: np.ndarray
     cost: Cost
+    of_parents: Lists  # those that children may extend, by serial number
 
 
 class _Call(NamedTuple):
-    links: np.ndarray
-    bases: list[Packed]  # the list of each link's parent
+    children: np.ndarray  # places in the batch
+    block: Lists  # which holds the lists of their parents
+    uses_up: list[int]  # the number of that block, if no later call or wave needs it
 
 
-def list_images(batch: Patterns, heritage: Heritage, goal: Goal) -> Iterator[Listed]:
+def list_images(
+    batch: Patterns, heritage: Heritage, goal: Goal, reports: np.ndarray
+) -> Iterator[Listed]:
     """Yield the lists of the patterns that have a listed parent and few images."""
-    few, enough = heritage.few, goal.needed if goal.precision == "decide" else math.inf
+    few, is_verdict = heritage.few, goal.precision == "decide"
     lister, executor, k = heritage.lister, heritage.executor, batch.labels.shape[1]
+    may_be_extended = heritage.may_be_extended(batch)
 
     def glanced(lists: Lists, looks: int, began: float) -> Listed:
         orbits, options = batch.orbits[lists.chosen, :k], executor.context.options
-        bounds = glance(lists, orbits, enough, lister.index, options)
+        bounds = glance(
+            lists, orbits, goal.needed if is_verdict else math.inf, lister.index, options
+        )
         meter, matching = Meter(), clock.now() - began
         if takes_lists(options):
-            bounds = solve_briefly(lists, bounds, goal.needed, lister.index, meter)
+            valued = reports[lists.chosen] & (not is_verdict)
+            bounds = solve_briefly(lists, bounds, goal.needed, valued, lister.index, meter)
         meter.spend(costs.lists(looks, len(orbits), k * int(lists.start[-1])))
-        return Listed(lists, *bounds, Cost(meter.steps, matching, meter.solving_seconds))
+        kept = lists.only(may_be_extended[lists.chosen] & (bounds[1] >= goal.needed))
+        cost = Cost(meter.steps, matching, meter.solving_seconds)
+        return Listed(lists, *bounds, cost, kept._replace(chosen=batch.serials[kept.chosen]))
 
     def by_kind(batch: Patterns) -> Listed:
         began = clock.now()
         return glanced(lister.by_kind(batch, few), 0, began)
 
     def extended(call: _Call) -> tuple[Listed, _Call, int]:
-        began = clock.now()
-        lists, done, looks = lister.extended(batch, keys, *call, few)
+        began, children = clock.now(), call.children
+        rows = np.ascontiguousarray(places[children, BEGIN:])
+        order = Order(children, links[children], rows, keys, lister.graph.directed, few)
+        lists, done, looks = lister.extended(batch, arcs, order, call.block.images)
         return glanced(lists, looks, began), call, done
 
     def in_turn(calls: Iterable[_Call]) -> Iterator[Listed]:
-        """A call that runs out of room leaves the rest of its links to two further ones."""
-        for listed, (links, bases), done in executor.spread(extended, calls):
+        """A call that runs out of room leaves the rest of its children to two further ones."""
+        for listed, (children, block, uses_up), done in executor.spread(extended, calls):
             yield listed
+            halves = np.array_split(children[done:], 2)
+            yield from in_turn(_Call(half, block, []) for half in halves if len(half))
             # Not when the call is sent: how far ahead that is depends on the number of threads.
-            if batch.additions[links[0], FAR] == NEW:
-                spare.extend(np.unique(batch.parents[links])[:-1].tolist())
-            middle = (done + len(links)) // 2
-            halves = slice(done, middle), slice(middle, None)
-            yield from in_turn(_Call(links[its], bases[its]) for its in halves if bases[its])
+            heritage.lists.spare.extend(uses_up)
 
-    def calls(links: np.ndarray, lengths: np.ndarray) -> Iterator[_Call]:
+    def calls() -> Iterator[_Call]:
         """A smaller parent's list is of no more use once the last of its children has it."""
-        smaller = wave.parents.serials[wave.parents.labels[:, -1] == NEW]
-        spare.extend(np.setdiff1d(smaller, batch.parents[links]).tolist())
-        for share in _shares(batch, links, lengths):
-            parents = batch.parents[share]
-            yield _Call(share, [heritage.lists[serial] for serial in parents.tolist()])
+        wave, shares = heritage.wave, _shares(places)
+        smaller = heritage.lists.smaller_than((k, 0)) if wave.tried == wave.tries else []
+        numbers = [places.item(share[0], BLOCK) for share in shares]
+        heritage.lists.spare.extend(sorted(set(smaller) - set(numbers)))
+        for share, number, next_number in zip(shares, numbers, [*numbers[1:], None], strict=False):
+            is_last = number != next_number and number in smaller
+            yield _Call(share, heritage.lists[number], [number] * is_last)
 
     if batch.edges.shape[1] < 2:
         listings, many = executor.spread(by_kind, [batch]), np.ones(len(batch.serials), bool)
     else:
-        heritage.prepare(batch, heritage.shortest_lists(batch)[1] < 0)
-        wave = heritage.wave
-        spare = heritage.lists.spare if wave.tried == wave.tries else deque()
-        keys, (links, lengths) = lister.keys(batch), heritage.shortest_lists(batch)
-        listings = in_turn(calls(links[lengths >= 0], lengths[lengths >= 0]))
+        links, places = heritage.shortest_lists(batch)
+        if (lacking := places[:, BLOCK] == NOT_LISTED).any():
+            heritage.prepare(batch, lacking)
+            links, places = heritage.shortest_lists(batch)
+        if (has_list := places[:, BLOCK] != NOT_LISTED).any():
+            arcs, keys = lister.arcs(batch)
+        listings = in_turn(calls())
         # A leaf more seldom makes the images fewer, so those are not worth trying to list.
         has_leaf = np.minimum.reduceat(batch.additions[:, FAR], batch.first_link[:-1]) == NEW
-        many = (lengths >= 0) | has_leaf
+        many = has_list | has_leaf
     for listed in listings:
         heritage.spend(listed.cost)
+        heritage.lists.add(heritage.wave.size, listed.of_parents)
         many[listed.lists.chosen] = False
         yield listed
     heritage.have_many.update(batch.serials[many].tolist())
 
 
-def _shares(batch: Patterns, links: np.ndarray, lengths: np.ndarray) -> list[np.ndarray]:
-    """Divide the work evenly. A call has parents of one size, and siblings stay together."""
-    order = np.argsort(batch.parents[links], stable=True)
-    links, weights = links[order], lengths[order] + ROWS_OF_A_CALL // LISTS_OF_A_CALL
-    call = np.cumsum(weights) // ROWS_OF_A_CALL + (batch.additions[links, FAR] != NEW)
-    return [part for part in np.split(links, np.flatnonzero(np.diff(call)) + 1) if len(part)]
+def _shares(places: np.ndarray) -> list[np.ndarray]:
+    """Divide the children evenly. A call has parents of one block, and siblings stay together."""
+    children = np.flatnonzero(places[:, BLOCK] != NOT_LISTED)
+    children = children[np.lexsort((places[children, BEGIN], places[children, BLOCK]))]
+    weights = places[:, END] - places[:, BEGIN] + ROWS_OF_A_CALL // LISTS_OF_A_CALL
+    shares = []
+    for its in np.split(children, np.flatnonzero(np.diff(places[children, BLOCK])) + 1):
+        call = np.cumsum(weights[its]) // ROWS_OF_A_CALL
+        shares += np.split(its, np.flatnonzero(np.diff(call)) + 1)
+    return [share for share in shares if len(share)]

@@ -20,11 +20,11 @@ from gminer.measures.bounds import EXACT
 from gminer.mining.comparison import NullTest
 from gminer.mining.nulls.models import rewiring
 from gminer.mining.significance import as_fields, bounds_of, value_of
-from gminer.patterns.canonical import count_automorphisms, pattern_id
+from gminer.patterns.canonical import count_automorphisms
 from gminer.patterns.names import shape_name
-from gminer.patterns.notation import in_reading_order
+from gminer.patterns.naming import named
 from gminer.patterns.pattern import Pattern
-from gminer.results import Progress, Row, Summary
+from gminer.results import ROWS_OF_A_BATCH, Progress, Row, Summary
 from gminer.runtime.executor import Context, Executor, threads_of
 
 Table = dict[Pattern, Row]  # by canonical form
@@ -45,7 +45,7 @@ def motif_rows(executor: Executor, summary: Summary) -> Iterator[Row]:
     try:
         with plain_interrupts():
             [(_, census)] = executor.map(take_census, [None])
-            table = {form: _row(form, int(n), int(fits), executor) for form, n, fits in census}
+            table = _rows({form: (int(n), int(fits)) for form, n, fits in census}, executor)
             summary.reach(options.size)
             if options.measure:
                 _measure(table, executor, summary.classes)
@@ -107,31 +107,42 @@ def _tested(table: Table, executor: Executor, progress: Progress) -> Table:
             supports.add(lower, upper)
         progress.done += 1
     tests = as_fields(supports.figures() if options.measure else {}, counts.figures())
+    table = table | _absent([form for form in place if form not in table], executor)
     return {
-        form: replace(table.get(form) or _absent(form, executor), significance=test)
+        form: replace(table[form], significance=test)
         for form, test in zip(place, tests, strict=True)
     }
 
 
-def _row(form: Pattern, images: int, fits: int, executor: Executor) -> Row:
-    executor.check()  # with many labels, making the rows takes longer than the census
-    return Row(
-        id=pattern_id(form),
-        pattern=in_reading_order(form),
-        measure=None,
-        support=None,
-        upper=None,
-        exact=False,
-        images=images,
-        embeddings=fits * count_automorphisms(form),
-        undecided=False,
-        name=shape_name(form),
-    )
+def _rows(counts: dict[Pattern, tuple[int, int]], executor: Executor) -> Table:
+    """From each class's images and fits."""
+    forms, table = list(counts), {}
+    for begin in range(0, len(forms), ROWS_OF_A_BATCH):
+        executor.check()  # with many labels, making the rows takes longer than the census
+        batch = forms[begin : begin + ROWS_OF_A_BATCH]
+        for form, (id, pattern) in zip(batch, named(batch), strict=True):
+            images, fits = counts[form]
+            table[form] = Row(
+                id=id,
+                pattern=pattern,
+                measure=None,
+                support=None,
+                upper=None,
+                exact=False,
+                images=images,
+                embeddings=fits * count_automorphisms(form),
+                undecided=False,
+                name=shape_name(form),
+            )
+    return table
 
 
-def _absent(form: Pattern, executor: Executor) -> Row:
-    row, measure = _row(form, 0, 0, executor), executor.context.options.measure
-    return replace(row, measure=measure, support=0.0, upper=0.0, exact=True) if measure else row
+def _absent(forms: list[Pattern], executor: Executor) -> Table:
+    table, measure = _rows(dict.fromkeys(forms, (0, 0)), executor), executor.context.options.measure
+    return {
+        form: replace(row, measure=measure, support=0.0, upper=0.0, exact=True) if measure else row
+        for form, row in table.items()
+    }
 
 
 def _telling(row: Row) -> tuple[float, float, str]:

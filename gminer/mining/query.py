@@ -22,7 +22,8 @@ from gminer.measures.registry import MEASURES, check, measure, names
 from gminer.mining.counts import Counting
 from gminer.mining.nulls import check_model
 from gminer.mining.occurrences import Occurrences
-from gminer.patterns.canonical import canonical, count_automorphisms, pattern_id
+from gminer.patterns.canonical import count_automorphisms
+from gminer.patterns.naming import ids_of
 from gminer.patterns.pattern import Pattern
 from gminer.results import Progress, Row, Uncounted
 from gminer.runtime.executor import Context, Executor
@@ -88,6 +89,7 @@ class Query:
         self.index, self.patterns, self.options = index, patterns, options
         self.measures = names(options)
         self.wanted = [(pattern, name) for pattern in patterns for name in self.measures]
+        self._ids = ids_of([pattern for pattern, _ in self.wanted])
         self.so_far: dict[int, Bounds] = {}  # of the rows that are begun and still to come
         self.done = 0  # rows
         self.nulls = Progress()
@@ -192,6 +194,5 @@ class Query:
         undecided: bool = False,
     ) -> Support:
         pattern, name = self.wanted[number]
-        identity = pattern_id(canonical(pattern)[0])
-        row = identity, pattern, name, *bounds.stated(), images, embeddings, undecided
+        row = self._ids[number], pattern, name, *bounds.stated(), images, embeddings, undecided
         return Support(*row, self, bounds, over_tau=(bounds.over_tau and images is None) or None)

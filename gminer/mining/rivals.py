@@ -14,10 +14,11 @@ import msgspec
 from gminer.config.search import MineOptions
 from gminer.measures.bounds import Goal
 from gminer.measures.registry import population
+from gminer.mining.found import one_by_one
 from gminer.mining.levelwise import LevelWise
 from gminer.mining.limits import Limits
 from gminer.mining.top import top
-from gminer.patterns.canonical import canonical, pattern_id
+from gminer.patterns.naming import ids_of
 from gminer.results import Row, Summary
 from gminer.runtime.executor import Context
 from gminer.runtime.inline import InlineExecutor
@@ -60,8 +61,8 @@ def chosen(context: Context, search: Search) -> list[str]:
     executor = InlineExecutor(replace(context, options=options))
     limits, summary = Limits(context.index.graph, options, search.threshold), Summary(0)
     goal = Goal(search.threshold, "decide")
-    found = list(chain.from_iterable(LevelWise(executor, limits, goal, summary).levels()))
+    found = [*one_by_one(chain.from_iterable(LevelWise(executor, limits, goal, summary).levels()))]
     if options.top and len(found) < options.top:
         floor = options.threshold(population(context.index.graph, options)[0])
-        found = list(top(options.top, executor, limits, Goal(floor, "auto"), summary))
-    return [pattern_id(canonical(one.candidate.pattern)[0]) for one in found]
+        [found] = top(options.top, executor, limits, Goal(floor, "auto"), summary)
+    return ids_of([one.candidate.pattern for one in found])

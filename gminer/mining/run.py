@@ -10,10 +10,11 @@ from gminer.graph.model import Graph
 from gminer.graph.window import require_window
 from gminer.measures.bounds import Goal
 from gminer.measures.registry import check, population
+from gminer.mining.found import Found, Judged
 from gminer.mining.limits import Limits
 from gminer.mining.nulls import check_model
-from gminer.mining.verdicts import Found
-from gminer.results import Halt, Reason, Row, Summary
+from gminer.mining.rows import MinedRows, rows_in_order
+from gminer.results import Halt, Reason, Row, Rows, Summary
 from gminer.runtime.executor import Executor
 
 
@@ -28,15 +29,15 @@ class Account:
         self.graph, self.summary = graph, Summary(threshold, timed=graph.timed)
         self._ending: Reason | None = None  # of a search, which later stages outlive
 
-    def accounted(self, rows: Iterator[Row], executor: Executor) -> Generator[Row, None, None]:
+    def accounted(self, batches: Iterator[Rows], executor: Executor) -> Generator[Rows, None, None]:
         """Count the rows and, however they end, note why and stop the work."""
         began = time.perf_counter()
         self.summary.stopped = Reason.INTERRUPTED  # until the stages end of their own accord
         with closing(executor):
             try:
-                for row in rows:
-                    self.summary.rows += 1
-                    yield row
+                for rows in batches:
+                    self.summary.rows += len(rows)
+                    yield rows
                 self.summary.stopped = self._ending
             except OutOfTime:
                 self.summary.stopped = Reason.TIME_LIMIT
@@ -54,13 +55,16 @@ class Run(Account):
         needs_values = options.precision == "decide" and (options.top or options.significance)
         self.goal = Goal(threshold, "auto" if needs_values else options.precision)
 
-    def rows_of(self, found: Iterator[Found]) -> Iterator[Row]:
+    def rows_of(self, found: Iterator[Judged | list[Found]]) -> Iterator[Rows]:
         """The rows end quietly at a built-in limit, so that those so far are still tested."""
         measure = self.options.measure
         try:
             with plain_interrupts():
-                for candidate, verdict in found:
-                    yield Row.of_mined(candidate.pattern, measure, verdict, candidate.automorphisms)
+                for its in found:
+                    if isinstance(its, Judged):
+                        yield MinedRows(its, measure)
+                    else:
+                        yield from map(Rows, rows_in_order(its, measure))
             if self.summary.undecided:
                 is_capped = self.options.precision == "capped"
                 self._ending = Reason.TAU if is_capped else Reason.UNDECIDED

@@ -5,27 +5,27 @@ pattern is compared with its children only, and waits until the next level is fi
 """
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, groupby
 
 from gminer.measures.bounds import EXACT, Bounds
+from gminer.mining.found import Found, Judged, one_by_one
 from gminer.mining.levelwise import Levels, LevelWise
-from gminer.mining.verdicts import Found
 
 Pair = tuple[int, int]  # the serial numbers of a parent and its child
 
 
-def every(levels: Levels, search: LevelWise) -> Iterator[Found]:
+def every(levels: Levels, search: LevelWise) -> Iterator[Judged]:
     for size, level in enumerate(levels, 1):
         yield from level
         search.finish(size)
 
 
-def unbeaten(levels: Levels, search: LevelWise, by_value: bool) -> Iterator[Found]:
+def unbeaten(levels: Levels, search: LevelWise, by_value: bool) -> Iterator[Judged]:
     """Yield the patterns with no frequent child or, `by_value`, none with the same support."""
     waiting: dict[int, Found] = {}
     beaten: set[int] = set()
     for size, level in enumerate(levels, 1):
-        fresh = {found.candidate.serial: found for found in level}
+        fresh = {found.candidate.serial: found for found in one_by_one(level)}
         waiting |= fresh
         pairs = [
             (parent, child)
@@ -34,14 +34,16 @@ def unbeaten(levels: Levels, search: LevelWise, by_value: bool) -> Iterator[Foun
             if parent in waiting and not found.verdict.undecided
         ]
         beaten |= _equalled(search, waiting, pairs) if by_value else {parent for parent, _ in pairs}
-        for serial in [serial for serial in waiting if serial not in fresh]:
-            found = waiting.pop(serial)
-            if serial not in beaten:
-                yield found
+        done = [waiting.pop(serial) for serial in list(waiting) if serial not in fresh]
+        yield from _by_batch(found for found in done if found.candidate.serial not in beaten)
         beaten &= waiting.keys()
         search.finish(size - 1)
-    yield from (found for serial, found in waiting.items() if serial not in beaten)
+    yield from _by_batch(found for serial, found in waiting.items() if serial not in beaten)
     search.finish(size)
+
+
+def _by_batch(found: Iterator[Found]) -> Iterator[Judged]:
+    return (Judged.of([*its]) for _, its in groupby(found, lambda one: id(one.candidate.batch)))
 
 
 def _equalled(search: LevelWise, found: dict[int, Found], pairs: list[Pair]) -> set[int]:

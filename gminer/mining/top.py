@@ -13,9 +13,9 @@ from itertools import chain, islice
 from gminer.errors import OutOfTime, plain_interrupts
 from gminer.measures.bounds import EXACT, Goal
 from gminer.measures.registry import population
+from gminer.mining.found import Found, one_by_one
 from gminer.mining.levelwise import LevelWise
 from gminer.mining.limits import Limits
-from gminer.mining.verdicts import Found
 from gminer.results import Halt, Reason, Summary
 from gminer.runtime.executor import Executor
 from gminer.work import STEPS_PER_SECOND
@@ -26,8 +26,8 @@ STEPS_OF_A_CHEAP_SEARCH = STEPS_PER_SECOND // 10
 
 def top(
     wanted: int, executor: Executor, limits: Limits, goal: Goal, summary: Summary
-) -> Iterator[Found]:
-    """Yield the best first. `goal.threshold` is the lowest support that the user accepts."""
+) -> Iterator[list[Found]]:
+    """Yield one list, the best first. `goal.threshold` is the least that the user accepts."""
     lowest = max(goal.threshold, 1)
     pool: list[Found] = []
     earlier: list[Found] = []
@@ -44,7 +44,7 @@ def top(
         while floor > lowest:
             search, began = search_to(floor, "decide"), summary.steps
             with plain_interrupts():
-                pool += islice(chain.from_iterable(search.levels()), wanted)
+                pool += islice(one_by_one(chain.from_iterable(search.levels())), wanted)
             if len(pool) == wanted:
                 break
             # Searches that are dear and get no dearer would add up, so the floor falls faster.
@@ -56,11 +56,11 @@ def top(
         is_whole = _gather(search, wanted, pool)
         _settle(search, wanted, pool)
     except (Halt, OutOfTime, KeyboardInterrupt):
-        yield from _best(max(pool, earlier, key=len), wanted)
+        yield _best(max(pool, earlier, key=len), wanted)
         raise
     summary.reach(max((summary.size_of(*size) for size in summary.sizes), default=0))
     summary.threshold = _cut(pool, wanted) or floor
-    yield from _best(pool, wanted)
+    yield _best(pool, wanted)
     if not is_whole:
         raise Halt(Reason.PATTERN_SIZE)
 
@@ -70,7 +70,7 @@ def _gather(search: LevelWise, wanted: int, pool: list[Found]) -> bool:
     """Return whether the search ended below the largest size that a pattern may have."""
     best: list[float] = []
     try:
-        for found in chain.from_iterable(search.levels()):
+        for found in one_by_one(chain.from_iterable(search.levels())):
             pool.append(found)
             (heappush if len(best) < wanted else heappushpop)(best, found.verdict.bounds.lower)
             if len(best) == wanted and best[0] * (1 - 2 * EXACT) > search.goal.threshold:

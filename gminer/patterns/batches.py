@@ -63,15 +63,19 @@ def vertices(labels: np.ndarray) -> Patterns:
 
 
 def taken(batch: Patterns, chosen: np.ndarray) -> Patterns:
-    """The patterns that are flagged, with their links."""
-    lengths = np.diff(batch.first_link)
-    links = np.repeat(chosen, lengths)
-    first_link = np.append(0, np.cumsum(lengths[chosen]))
-    own, of_links = (column[chosen] for column in batch[:5]), (its[links] for its in batch[6:])
+    """The patterns that are flagged, or that are at these places, with their links."""
+    lengths = np.diff(batch.first_link)[chosen]
+    first_link = np.append(0, np.cumsum(lengths))
+    links = np.repeat(batch.first_link[:-1][chosen] - first_link[:-1], lengths)
+    links += np.arange(len(links))
+    own, of_links = (
+        (column[chosen] for column in batch[:5]),
+        (its.take(links, 0) for its in batch[6:]),
+    )
     return Patterns._make([*own, first_link, *of_links])
 
 
-def joined(batches: list[Patterns]) -> Patterns:
+def joined(batches: Sequence[Patterns]) -> Patterns:
     if len(batches) == 1:
         return batches[0]
     whole = Patterns(*map(np.concatenate, zip(*batches, strict=True)))

@@ -48,13 +48,14 @@ class CandidateGenerator:
         # Several labels multiply the kinds of edge, so those wait until the rare ones are known.
         self.graph, self._labels = graph, np.arange(len(graph.vertex_labels) or 1)
         self.alphabet = alphabet_of(graph, self._labels < 0 if graph.has_several_labels else None)
-        self.kept: dict[Size, list[Patterns]] = {}
+        self.kept: dict[Size, list[tuple[Patterns, np.ndarray]]] = {}
         self.made = 0
 
-    def keep(self, batch: Patterns, flags: np.ndarray) -> None:
+    def keep(self, batch: Patterns, flags: np.ndarray, images: np.ndarray) -> None:
+        """`images` has each pattern's number of images, or NaN where that is not known."""
         if flags.any():
             size = batch.labels.shape[1], batch.edges.shape[1]
-            self.kept.setdefault(size, []).append(batches.taken(batch, flags))
+            self.kept.setdefault(size, []).append((batches.taken(batch, flags), images[flags]))
 
     def sizes(self, level: int) -> Iterator[Size]:
         """Yield the size of each wave of a level, for as long as it has parents."""
@@ -70,18 +71,24 @@ class CandidateGenerator:
         return Wave(self, size, self.parents_of(size))
 
     def parents_of(self, size: Size) -> Patterns | None:
+        """The fewest images first: a child is numbered like its first parent, and extends that."""
         n_vertices, n_edges = size
-        smaller = map(batches.widened, self.kept.pop((n_vertices - 1, n_edges - 1), []))
-        parents = [*smaller, *self.kept.get((n_vertices, n_edges - 1), [])]
-        return batches.joined(parents) if parents else None
+        smaller = self.kept.pop((n_vertices - 1, n_edges - 1), [])
+        kept = [(batches.widened(batch), images) for batch, images in smaller]
+        kept += self.kept.get((n_vertices, n_edges - 1), [])
+        if not kept:
+            return None
+        parents, images = zip(*kept, strict=True)
+        order = np.argsort(np.concatenate(images), stable=True)
+        return batches.taken(batches.joined(parents), order)
 
     def keep_only_within(self, level: int, wholes: list[int]) -> None:
         """Of a level's patterns, keep `wholes` and their subpatterns on the same vertices."""
         wanted = np.array(wholes, np.int64)
         for size in sorted((size for size in self.kept if size[0] == level), reverse=True):
-            batch = batches.joined(self.kept.pop(size))
-            self.keep(batch, np.isin(batch.serials, wanted))
-            wanted = np.concatenate([wanted, *(its.parents for its in self.kept.get(size, []))])
+            for batch, images in self.kept.pop(size):
+                self.keep(batch, np.isin(batch.serials, wanted), images)
+            wanted = np.concatenate([wanted, *(its.parents for its, _ in self.kept.get(size, []))])
 
     def finish_level(self, level: int) -> bool:
         """Forget what no later level needs, and say whether this one kept anything."""
@@ -103,7 +110,7 @@ class CandidateGenerator:
 
 
 class Wave:
-    """The candidates of one size, in batches, in an order that depends only on the labels."""
+    """The candidates of one size, in batches, in an order that no thread can change."""
 
     def __init__(self, generator: CandidateGenerator, size: Size, parents: Patterns | None) -> None:
         self.generator, self.size = generator, size

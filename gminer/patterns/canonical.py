@@ -1,16 +1,11 @@
-"""Canonical forms, ids and symmetries of patterns, all from igraph's BLISS."""
+"""Canonical forms and symmetries of single patterns, from igraph's BLISS."""
 
-import base64
-import hashlib
-import json
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from igraph import GraphBase
 
 from gminer.patterns.pattern import Label, Pattern, label_order
-
-_as_json = json.JSONEncoder(check_circular=False).encode
 
 
 def canonical(pattern: Pattern) -> tuple[Pattern, list[int]]:
@@ -24,13 +19,6 @@ def canonical(pattern: Pattern) -> tuple[Pattern, list[int]]:
             place[old] = new
             new += 1
     return pattern.moved(place), place
-
-
-def pattern_id(form: Pattern) -> str:
-    """Return the id of a canonical form. It starts with a letter, so no tool reads a number."""
-    text = _as_json([form.labels, form.edges, form.directed and bool(form.edges)])
-    text += "in time" * form.timed
-    return "p" + base64.b32encode(hashlib.sha256(text.encode()).digest()[:10]).decode()[:11].lower()
 
 
 @lru_cache(maxsize=1 << 12)
@@ -120,7 +108,6 @@ def _coloured(pattern: Pattern) -> tuple[GraphBase, list[int]]:
     else:
         pairs = _subdivided(pattern)
         colours += _ranks(edge_labels, len(colours))
-    # GraphBase is made ten times as fast as Graph, and each row needs one.
     return GraphBase(len(colours), pairs, pattern.directed), colours
 
 

@@ -4,7 +4,6 @@ from collections.abc import Set
 from functools import cache, lru_cache
 
 from gminer.patterns.canonical import canonical
-from gminer.patterns.notation import in_reading_order
 from gminer.patterns.pattern import LETTERS, Pattern
 
 # Each word is an edge. The triads are in the order of the published significance profiles.
@@ -88,7 +87,8 @@ def _place_in_the_grid(pattern: Pattern) -> str | None:
     """Paranjape, Benson and Leskovec (2017) lay out the 36 directed motifs of 3 events."""
     if not pattern.directed or pattern.n_edges != 3 or pattern.n_vertices > 3:
         return None
-    _, second, third = (LETTERS[a] + LETTERS[b] for a, b, _ in in_reading_order(pattern).edges)
+    letter = {vertex: LETTERS[at] for at, vertex in enumerate(pattern.edges[0][:2])}
+    _, second, third = (letter.get(a, "c") + letter.get(b, "c") for a, b, _ in pattern.edges)
     return f"M{SECOND_EVENTS.index(second) + 1},{THIRD_EVENTS.index(third) + 1}"
 
 

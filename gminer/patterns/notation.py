@@ -6,45 +6,13 @@ from typing import NoReturn
 
 from gminer.errors import InputError
 from gminer.patterns.draft import Draft
-from gminer.patterns.pattern import PLAIN, Label, Pattern, is_plain
+from gminer.patterns.pattern import PLAIN, Label, is_plain
 
 EXAMPLE = "a:red -- b:blue -[2004]- c, a -- c"
 
 _TEXT = rf"""(?:"(?:[^"\\]|\\.)*"|'[^']*'|{PLAIN})"""
 _VERTEX = re.compile(rf"\s*({_TEXT})(?:\s*:\s*({_TEXT}|\*))?\s*")
 _EDGE = re.compile(rf"(<?)(?:-\[\s*(-?{PLAIN}|{_TEXT}|\*)\s*\]-|--?)(>?)")
-
-
-def in_reading_order(pattern: Pattern) -> Pattern:
-    """Renumber the vertices depth first from an end, so that the notation reads a, b, c, …"""
-    if pattern.timed:
-        return _in_order_of_events(pattern)
-    degrees, directed = pattern.degrees(), pattern.directed
-    # A step is an int, which sorts fast: along an arc first, to a high degree, to a low vertex.
-    steps = [(degree << 6) - vertex for vertex, degree in enumerate(degrees)]
-    onward: list[list[int]] = [[] for _ in degrees]
-    ends, back = degrees.copy(), directed << 20
-    for a, b, _ in pattern.edges:
-        onward[a].append(steps[b])
-        onward[b].append(steps[a] - back)
-        ends[b] |= back
-    stack, place, placed = [-ends.index(min(ends))], [-1] * len(degrees), 0
-    while stack:
-        if place[vertex := -stack.pop() & 63] < 0:
-            place[vertex], placed = placed, placed + 1
-            stack += sorted(onward[vertex])
-    return pattern.moved(place)
-
-
-def _in_order_of_events(pattern: Pattern) -> Pattern:
-    """Number the vertices as they appear. An undirected event ends where the next ones go on."""
-    events = [edge[:2] for edge in pattern.edges]
-    appearing: list[int] = []
-    for at, ends in enumerate(events):
-        later = {end: [end in event for event in events[at:]] for end in ends}
-        appearing += ends if pattern.directed else sorted(ends, key=later.__getitem__)
-    order = list(dict.fromkeys([*appearing, 0]))
-    return pattern.moved([order.index(vertex) for vertex in range(pattern.n_vertices)])
 
 
 def is_bare_word(text: str) -> bool:

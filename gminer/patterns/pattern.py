@@ -4,7 +4,7 @@ import json
 import re
 from functools import lru_cache
 from string import ascii_lowercase
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gminer.errors import optional
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 MAX_VERTICES = 60  # the matcher keeps sets of pattern vertices in one machine word
 MAX_EDGES = 4000
 MAX_EVENTS = 32  # a float must hold a ceiling on the number of images
+NO_STOP = -1
 
 PLAIN = r"[\w.+]+(?:-[\w.+]+)*"  # a name or label that needs no quotes
 is_plain = re.compile(PLAIN).fullmatch
@@ -55,21 +56,14 @@ class Pattern(NamedTuple):
     def __str__(self) -> str:
         """The notation: chains of edges. A vertex shows its label where it first appears."""
         names, (labels, edges, directed, _, timed) = self.names, self
-        shown = list(map(_labelled, names, labels))
-        parts, left, here = [], list(edges), -1
-        while left:
-            for edge in left[:1] if timed else left:
-                if edge[0] == here or (edge[1] == here and not directed):
-                    left.remove(edge)
-                    here = edge[0] + edge[1] - here
-                    parts.append(_arrow(edge[2], directed) + shown[here])
-                    break
-            else:
-                here = left[0][0]
-                if timed and not directed and parts and left[1:]:
-                    here = left[0][1] if here in left[1][:2] else here  # the chain may go on
-                parts.append(", " + shown[here])
-            shown[here] = _quoted(names[here])
+        order, stops = [*range(len(edges))], [NO_STOP] * (2 * len(edges))
+        walk_chains(edges, directed, timed, order, stops)
+        shown, parts = list(map(_labelled, names, labels)), []
+        for at, vertex in enumerate(stops):
+            if vertex != NO_STOP:
+                lead = arrow(edges[order[at >> 1]][2], directed) if at & 1 else ", "
+                parts.append(lead + shown[vertex])
+                shown[vertex] = _quoted(names[vertex])
         return "".join(parts)[2:] or shown[0]
 
     def _repr_svg_(self) -> str:
@@ -148,13 +142,42 @@ class Pattern(NamedTuple):
 LETTERS = tuple(first + last for first in ("", "a", "b") for last in ascii_lowercase)
 
 
+def walk_chains(edges: Any, directed: bool, timed: bool, order: Any, stops: Any) -> None:
+    """Put the edges' numbers, which `order` holds, in the order in which the notation has them.
+
+    Each gets two `stops`: the vertex at which it starts a chain, if it does, and that at its end.
+    This is run as it stands for one pattern, which needs no compiler, and compiled for a batch.
+    """
+    here, m = NO_STOP, len(edges)
+    for step in range(m):
+        stops[2 * step] = NO_STOP
+        for at in range(step, step + 1 if timed else m):
+            edge = edges[order[at]]
+            if edge[0] == here or (edge[1] == here and not directed):
+                break
+        else:
+            at, edge = step, edges[order[step]]
+            here = edge[0]
+            if timed and not directed and 0 < step < m - 1:  # the chain may go on
+                here = edge[1] if here in (edges[step + 1][0], edges[step + 1][1]) else here
+            stops[2 * step] = here
+        while at > step:
+            order[at - 1], order[at] = order[at], order[at - 1]
+            at -= 1
+        here = stops[2 * step + 1] = edge[0] + edge[1] - here
+
+
+def label_suffix(label: Label) -> str:
+    return "" if label is None else f":{_quoted(label)}"
+
+
 @lru_cache(maxsize=1 << 14)
 def _labelled(name: str, label: Label) -> str:
-    return _quoted(name) + ("" if label is None else f":{_quoted(label)}")
+    return _quoted(name) + label_suffix(label)
 
 
 @lru_cache(maxsize=1 << 14)
-def _arrow(label: Label, directed: bool) -> str:
+def arrow(label: Label, directed: bool) -> str:
     shaft = "-" if label is None else f"-[{_quoted(label)}]-"
     return f" {shaft}{'>' if directed else '-' if label is None else ''} "
 

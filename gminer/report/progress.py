@@ -51,7 +51,7 @@ class Terminal:
         self._print(lines, sys.stdout)
 
     def _print(self, lines: Iterable[str], stream: TextIO) -> None:
-        text = "".join(f"{line}\n" for line in lines)
+        text = "\n".join([*lines, ""])
         if self._live and stream.isatty():  # above the line of progress
             self._live.console.out(text, end="", highlight=False)
             return

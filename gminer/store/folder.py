@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 
 from gminer.errors import GminerError, InputError, log
 from gminer.files import DERIVED, FOLDER_FILES, JOURNAL, PARTIAL, PATTERNS, RUN
-from gminer.results import Reason, Row, Summary, schema_of, to_table
+from gminer.results import Reason, Row, Rows, Summary, schema_of, to_table
 from gminer.store.description import Description
 from gminer.store.run import read_record
 
@@ -87,7 +87,7 @@ class Folder:
                 "Make room, and the same command carries on from here."
             ) from None
 
-    def saving(self, rows: Generator[Row, None, None], summary: Summary) -> Iterator[Row]:
+    def saving(self, batches: Generator[Rows, None, None], summary: Summary) -> Iterator[Rows]:
         """Pass the rows on, and write them when they end, for whatever reason they do."""
         import pyarrow.parquet as pq
 
@@ -96,19 +96,19 @@ class Folder:
         draft, timed = self.path / f"{PARTIAL}{PATTERNS}", self.description.timed
         with self.writing(), ExitStack() as stack:
             stack.callback(draft.unlink, missing_ok=True)
-            stack.callback(rows.close)
+            stack.callback(batches.close)
             with draft.open("wb") as file, pq.ParquetWriter(file, schema_of(timed)) as writer:
                 try:
-                    for row in rows:
-                        waiting.append(row)
-                        if len(waiting) == ROWS_OF_A_GROUP:
+                    for rows in batches:
+                        waiting += rows
+                        if len(waiting) >= ROWS_OF_A_GROUP:
                             table = to_table(waiting, timed)
                             waiting = []
                             writer.write_table(table)
-                        yield row
+                        yield rows
                 except (KeyboardInterrupt, GeneratorExit) as interruption:
                     stop = interruption
-                    rows.close()
+                    batches.close()
                 writer.write_table(to_table(waiting, timed))
             self.kept_earlier = not (summary.complete or self._is_progress(draft))
             if not self.kept_earlier:

@@ -6,12 +6,12 @@ import sys
 from itertools import combinations
 from pathlib import Path
 
+import igraph
 import networkx
 import pytest
 from inputs import as_graph, clique
 
 import gminer
-from gminer import results
 
 GMINER = f"{sys.executable} -m gminer"
 ARCS = as_graph(([None] * 3, {(0, 1, None), (1, 2, None)}, True))
@@ -148,14 +148,12 @@ def test_a_pattern_on_standard_input_may_have_a_byte_order_mark(run, gminer_comm
 
 @pytest.mark.parametrize("choice", ["--minsup 1", "--top 50"])
 def test_ctrl_c_inside_bliss_keeps_what_is_finished(run, monkeypatch, choice):
-    canonical = results.canonical
-
-    def interrupted(pattern):
-        if pattern.n_vertices == 4:
+    def interrupted(size, *rest):
+        if size == 4:
             raise SystemError("returned a result with an exception set") from KeyboardInterrupt()
-        return canonical(pattern)
+        return igraph.GraphBase(size, *rest)
 
-    monkeypatch.setattr(results, "canonical", interrupted)
+    monkeypatch.setattr("gminer.patterns.naming.GraphBase", interrupted)
     Path("g.txt").write_text("".join(f"{a} {b}\n" for a, b in combinations(range(6), 2)))
     status, _, _ = run(f"mine g.txt {choice} --min-vertices 2 --max-vertices 4 --out found")
     record = json.loads(Path("found/run.json").read_text())

@@ -13,8 +13,8 @@ from sample_runs import NASTY, edit_run, mined, random_graph, write_graph
 import gminer
 from gminer import InputError
 from gminer.api.results import read_result
-from gminer.patterns.canonical import canonical, pattern_id
 from gminer.patterns.files import read_patterns
+from gminer.patterns.naming import ids_of
 
 
 def test_a_folder_gives_back_the_rows_of_its_run(sample):
@@ -81,7 +81,7 @@ def test_exports_are_files_of_the_same_patterns(run, ending, request, tmp_path):
     run = request.getfixturevalue(run)
     path = read_result(run.out).export(tmp_path / f"p.{ending}")
     patterns = [draft.finish(run.rows[0].pattern.directed) for draft in read_patterns(path)]
-    assert [pattern_id(canonical(p)[0]) for p in patterns] == [row.id for row in run.rows]
+    assert ids_of(patterns) == [row.id for row in run.rows]
 
 
 @pytest.mark.parametrize("run", ["sample", "nasty"])

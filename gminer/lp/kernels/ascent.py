@@ -13,6 +13,7 @@ from gminer.lp.columns import Columns
 from gminer.lp.kernels.proof import cost, make_cover, make_feasible, span, spread
 
 ROUNDING = 1e-12  # no gap is expected to close further
+MODEST = 10_000  # the most entries of an LP that is worth polishing
 PENALTY = 0.5
 PRICE_STEP = 1.1
 IDLE_COST = 1.1  # of a column without weight

@@ -57,6 +57,19 @@ def arcs_of(adjacency: Adjacency, vertex: int, key: int) -> tuple[int, int]:
 
 
 @kernel
+def key_by_key(adjacency: Adjacency, keys: np.ndarray, start: np.ndarray, into: np.ndarray) -> int:
+    """Copy the arcs with some keys, those of each key together. Return how many there are."""
+    n_vertices, filled = (len(start) - 1) // len(keys), 0
+    for at in range(len(keys)):
+        for vertex in range(n_vertices):
+            for arc in range(*arcs_of(adjacency, vertex, keys[at])):
+                into[unsigned(filled)] = adjacency.neighbours[unsigned(arc)]
+                filled += 1
+            start[at * n_vertices + vertex + 1] = filled
+    return filled
+
+
+@kernel
 def group(slot_of: np.ndarray, values: np.ndarray, n_slots: int) -> tuple[np.ndarray, np.ndarray]:
     """A stable counting sort. Return where each slot starts, and the values in order of slot."""
     start = np.zeros(n_slots + 2, np.uint32)

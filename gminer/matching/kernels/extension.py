@@ -11,27 +11,28 @@ import numpy as np
 from gminer.compiled import inner, kernel, signed, unsigned
 from gminer.matching.kernels.adjacency import Adjacency, arcs_of, bisect
 from gminer.patterns.kernels.additions import FAR, NEAR, NEW, Patterns
+from gminer.vectors import VECTOR_BYTES, copy_items, has_item
 
 TOO_MANY = -1
 HEAD_START = 16  # a list is given up once it grows twice as fast as it may, from 1/16 of its room
+# A way to extend a parent has NEAR and FAR like an addition. From MOVES on, it has a pair for each
+# role that is another in the parent: the role, and its place there.
+KEY, ADDED, NEW_ROLE, END_OF_MOVES, MOVES = range(2, 7)
 
 
 class Packed(NamedTuple):
-    """Images in few bytes: their vertices have ranks so near each other that the low bits do."""
+    """Images in few bytes: their vertices have ranks so near each other that the low bits do.
 
-    first: np.ndarray  # (images,) int32: the rank of each one's first vertex
+    Those that are extended or gathered have VECTOR_BYTES rows to spare at their end.
+    """
+
+    first: np.ndarray  # (images,) int32: the rank of one vertex of each
     low: np.ndarray  # (images, k) unsigned: the low bits of each rank
 
 
 @inner
 def rank_at(images: Packed, row: int, role: int) -> int:
-    return _rank_near(
-        images, images.first[unsigned(row)], images.low[unsigned(row), unsigned(role)]
-    )
-
-
-@inner
-def _rank_near(images: Packed, near: int, low: int) -> int:
+    near, low = images.first[unsigned(row)], images.low[unsigned(row), unsigned(role)]
     half = 1 << 8 * images.low.itemsize - 1
     return near - half + (signed(low) - near + half & 2 * half - 1)
 
@@ -41,6 +42,16 @@ def unpack(images: Packed, ranks: np.ndarray) -> None:
     for row in range(len(ranks)):
         for role in range(ranks.shape[1]):
             ranks[row, role] = rank_at(images, row, role)
+
+
+@kernel
+def gather(images: Packed, begins: np.ndarray, start: np.ndarray, into: Packed) -> None:
+    """Copy lists, so that the one which is at `begins[i]` comes to `start[i]`."""
+    k = images.low.shape[1]
+    for at in range(len(begins)):
+        count = start[at + 1] - start[at]
+        copy_items(images.low, begins[at] * k, count * k, into.low, start[at] * k)
+        copy_items(images.first, begins[at], count, into.first, start[at])
 
 
 class Order(NamedTuple):
@@ -65,23 +76,34 @@ def extend(
 ) -> tuple[int, int]:
     """List children one after another while there is room. Return how many, and the looks."""
     k, m = batch.labels.shape[1], batch.edges.shape[1]
-    ways, rivals = np.empty(len(batch.parents) + 1, np.int64), np.empty(m, np.int64)
+    most_ways = 1
+    for child in order.children:
+        most_ways = max(most_ways, batch.first_link[child + 1] - batch.first_link[child])
+    ways, rivals = np.empty((most_ways, MOVES + 2 * k), np.int64), np.empty(m, np.int64)
     filled = looks = 0
     for at, child in enumerate(order.children):
-        if filled + order.few >= len(images.first):
+        if filled + order.few + VECTOR_BYTES >= len(images.first):
             return at, looks
-        orbit, chosen = batch.orbits[child], order.links[at]
-        like = orbit[k + batch.added[chosen]]
+        orbit = batch.orbits[child]
+        like = orbit[k + batch.added[order.links[at]]]
         n_ways = n_rivals = 0
         for link in range(batch.first_link[child], batch.first_link[child + 1]):
-            ways[n_ways] = link
-            n_ways += orbit[k + batch.added[link]] == like
+            if orbit[k + batch.added[link]] == like:
+                _describe(batch, link, order.keys[link], ways[n_ways])
+                n_ways += 1
         for edge in range(m):
             rivals[n_rivals] = edge
             n_rivals += orbit[k + edge] == like
         free = Packed(images.first[filled:], images.low[filled:])
         counts[at], taken = _extend(
-            adjacency, batch, order, at, parents, ways[:n_ways], rivals[:n_rivals], free
+            adjacency,
+            batch.edges[child],
+            order,
+            at,
+            parents,
+            ways[:n_ways],
+            rivals[:n_rivals],
+            free,
         )
         filled += max(counts[at], 0)
         looks += taken
@@ -89,9 +111,23 @@ def extend(
 
 
 @inner
+def _describe(batch: Patterns, link: int, key: int, way: np.ndarray) -> None:
+    """A child is numbered like the parent that is first among its links, so little has to move."""
+    way[NEAR], way[FAR] = batch.additions[link, NEAR], batch.additions[link, FAR]
+    way[KEY], way[ADDED], way[END_OF_MOVES] = key, batch.added[link], MOVES
+    for role in range(batch.places.shape[1]):
+        place = batch.places[link, role]
+        if place == NEW:
+            way[NEW_ROLE] = role
+        elif place != role:
+            way[way[END_OF_MOVES]], way[way[END_OF_MOVES] + 1] = role, place
+            way[END_OF_MOVES] += 2
+
+
+@inner
 def _extend(
     adjacency: Adjacency,
-    batch: Patterns,
+    edges: np.ndarray,
     order: Order,
     at: int,
     parents: Packed,
@@ -99,45 +135,37 @@ def _extend(
     rivals: np.ndarray,
     images: Packed,
 ) -> tuple[int, int]:
-    k, edges = images.low.shape[1], batch.edges[order.children[at]]
+    """Each try is written, and counted only if it is an image: a branch would be a poor guess."""
+    k, width = images.low.shape[1], parents.low.shape[1]
     top, bottom = order.rows[at, 0], order.rows[at, 1]
     count = tried = 0
     for row in range(top, bottom):
-        for link in ways:
-            near, far = batch.additions[unsigned(link), NEAR], batch.additions[unsigned(link), FAR]
-            anchor = rank_at(parents, row, near)
-            begin, end = arcs_of(adjacency, anchor, order.keys[unsigned(link)])
-            if far != NEW and begin < end:
-                wanted = rank_at(parents, row, far)
+        for number in range(len(ways)):
+            way = ways[unsigned(number)]
+            begin, end = arcs_of(adjacency, rank_at(parents, row, way[NEAR]), way[KEY])
+            if way[FAR] != NEW and begin < end:
+                wanted = rank_at(parents, row, way[FAR])
                 begin = bisect(adjacency.neighbours, begin, end, wanted)
                 end = begin + (begin < end and adjacency.neighbours[unsigned(begin)] == wanted)
+            tried += end - begin
             for arc in range(begin, end):
-                images.low[unsigned(count), 0] = adjacency.neighbours[unsigned(arc)]
-                low = images.low[unsigned(count), 0]
-                tried += 1
-                if far == NEW and _has(parents, row, low):
-                    continue
-                for role in range(k):
-                    place = batch.places[unsigned(link), unsigned(role)]
-                    theirs = parents.low[unsigned(row), unsigned(max(place, 0))]
-                    images.low[unsigned(count), unsigned(role)] = low if place == NEW else theirs
-                first = _rank_near(images, anchor, images.low[unsigned(count), 0])
-                images.first[unsigned(count)] = first
-                added = batch.added[unsigned(link)]
-                count += len(rivals) == 1 or _is_highest(images, count, edges, added, rivals, order)
+                copy_items(parents.low, row * width, width, images.low, count * k)
+                images.first[unsigned(count)], is_image = parents.first[unsigned(row)], True
+                for move in range(MOVES, way[END_OF_MOVES], 2):
+                    role, place = unsigned(way[unsigned(move)]), unsigned(way[unsigned(move + 1)])
+                    images.low[unsigned(count), role] = parents.low[unsigned(row), place]
+                if way[FAR] == NEW:
+                    vertex = signed(adjacency.neighbours[unsigned(arc)])
+                    images.low[unsigned(count), unsigned(way[NEW_ROLE])] = vertex
+                    is_image = not has_item(parents.low, row * width, width, vertex)
+                if len(rivals) > 1:
+                    is_image &= _is_highest(images, count, edges, way[ADDED], rivals, order)
+                count += is_image
                 if count > order.few:
                     return TOO_MANY, (row - top) * len(ways) + tried
         if (count - order.few // HEAD_START) * (bottom - top) > 2 * order.few * (row + 1 - top):
             return TOO_MANY, (row - top) * len(ways) + tried
     return count, (bottom - top) * len(ways) + tried
-
-
-@inner
-def _has(images: Packed, row: int, low: int) -> bool:
-    found = False
-    for role in range(images.low.shape[1]):
-        found |= images.low[unsigned(row), unsigned(role)] == low
-    return found
 
 
 @inner

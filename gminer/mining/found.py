@@ -1,0 +1,53 @@
+"""Measured patterns: many of one batch as the stages pass them on, or one at a time."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gminer.graph.model import Graph
+from gminer.measures.bounds import Bounds
+from gminer.measures.registry import Verdict
+from gminer.patterns.batches import Candidate
+from gminer.patterns.kernels.additions import Patterns
+
+# The fields of a Verdict and its Bounds. The counts are Python's integers, or None.
+VERDICT = np.dtype(
+    [("lower", float), ("upper", float), ("images", object), ("repeats", object)]
+    + [(flag, bool) for flag in ("over_tau", "report", "extend", "undecided")]
+)
+
+
+class Found(NamedTuple):
+    candidate: Candidate
+    verdict: Verdict
+
+
+class Judged(NamedTuple):
+    batch: Patterns
+    places: np.ndarray
+    verdicts: np.ndarray  # of the type VERDICT
+    graph: Graph
+
+    @classmethod
+    def of(cls, found: Sequence[Found]) -> "Judged":
+        """They are all of one batch."""
+        records = [
+            (bounds.lower, bounds.upper, bounds.images, bounds.repeats, bounds.over_tau, *flags)
+            for _, (bounds, *flags) in found
+        ]
+        first, places = found[0].candidate, np.array([one.candidate.at for one in found])
+        return cls(first.batch, places, np.array(records, VERDICT), first.graph)
+
+    def only(self, chosen: np.ndarray) -> "Judged":
+        return self._replace(places=self.places[chosen], verdicts=self.verdicts[chosen])
+
+    def each(self) -> Iterator[Found]:
+        for at, record in zip(self.places.tolist(), self.verdicts.tolist(), strict=True):
+            lower, upper, images, repeats, over_tau, *flags = record
+            bounds = Bounds(lower, upper, images, repeats=repeats, over_tau=over_tau)
+            yield Found(Candidate(self.batch, at, self.graph), Verdict(bounds, *flags))
+
+
+def one_by_one(level: Iterator[Judged]) -> Iterator[Found]:
+    return (found for judged in level for found in judged.each())
