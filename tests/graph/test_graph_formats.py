@@ -176,6 +176,47 @@ def test_sif(tmp_path, content):
     assert graph.n_vertices == 4
 
 
+SIF = "a pp b\nb pp c\nc pd d\nd pp a\n"
+TAB_SIF = SIF.replace(" ", "\t")
+
+
+@pytest.mark.parametrize(
+    ("title", "body"),
+    [
+        ("Yeast network\n", TAB_SIF),
+        ("Yeast network\t\t\nSaved in 2004\t\t\n", TAB_SIF),
+        ("Yeast\n\n", SIF),
+        ("Yeast network of 2004\n", SIF),
+        ("Yeast\nAs it was saved\n", SIF),
+    ],
+)
+def test_what_may_be_the_title_of_a_sif_file_is_asked_about(tmp_path, title, body):
+    assert "could be a title" in refusal(tmp_path, title + body, "g.sif")
+    assert read(tmp_path, title + body, "g.sif", header=False).n_vertices > 4
+    struck_out = "".join(f"# {line}\n" for line in title.splitlines())
+    assert read(tmp_path, struck_out + body, "g.sif").n_vertices == 4
+
+
+@pytest.mark.parametrize("header", [None, True])
+def test_a_title_above_a_sif_header_is_skipped(tmp_path, header):
+    graph = read(tmp_path, "Yeast\nsource\ttype\ttarget\n" + TAB_SIF, "g.sif", header=header)
+    assert (graph.n_vertices, graph.n_edges) == (4, 4)
+
+
+@pytest.mark.parametrize(
+    ("content", "n_vertices"),
+    [
+        ("e\n" + SIF, 5),
+        ("e pp f\n" + SIF, 6),
+        ("e binds a\n" + SIF, 5),
+        ("e 0.1 f\na 0.2 b\nb 0.3 c\n", 5),
+        ("heat shock\n" + TAB_SIF.replace("a", "cold shock"), 5),
+    ],
+)
+def test_a_first_line_like_the_rest_of_a_sif_file_is_data(tmp_path, content, n_vertices):
+    assert read(tmp_path, content, "g.sif").n_vertices == n_vertices
+
+
 @pytest.mark.parametrize(
     "content",
     ["# x, y\n1 2 3\n2 3\n4\n", "1: 2, 3\n2: 3\n4:\n", "1\t2,3\n2\t3\n4\n", "1: 2 3\n2: 3\n4:"],
