@@ -19,7 +19,7 @@ from gminer.tables.fields import BLANKS
 from gminer.tables.header import name_words
 from gminer.tables.lines import PACKED_SUFFIXES, is_file, open_source
 from gminer.tables.packing import Sheet, plain_name
-from gminer.tables.spelling import respelled
+from gminer.tables.spelling import NO_ID, is_spreadsheet_error, respelled
 from gminer.text import counted, listed
 
 MOST_PADDED_COLUMNS = 100  # a look at one takes a pass over the rows
@@ -92,6 +92,7 @@ def read_annotations(
         raise table.error(
             int(blank(keys).argmax()), "the row has no id. Add it, or delete the row."
         )
+    table.refuse(key, is_spreadsheet_error(keys), NO_ID)
     if listing.aliases is not None and _matched(listing.aliases, keys) > _matched(ids, keys):
         keys = _unaliased(keys, listing)
     if scope and _matched(scope.bare, keys) > _matched(ids, keys):

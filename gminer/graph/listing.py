@@ -12,6 +12,7 @@ from gminer.tables import Table
 from gminer.tables.arrays import blank, matches, numerals, take_or_blank, text, texts, to_numpy
 from gminer.tables.fields import Rows
 from gminer.tables.model import table_of
+from gminer.tables.spelling import is_spreadsheet_error
 
 MAX_DECLARED_VERTICES = 50_000_000
 SQL_NULL = "\\N"  # how databases export an empty cell
@@ -61,11 +62,15 @@ def with_directions(listing: Listing, is_arc: np.ndarray) -> Listing:
 
 def required_ids(table: Table, position: int, need: str, is_vertex: bool = False) -> pa.Array:
     ids = table.column(position) if len(table) else texts([])
-    if (missing := blank(ids) | to_numpy(pc.equal(ids, text(SQL_NULL)))).any():
+    is_error = is_spreadsheet_error(ids)
+    if (missing := is_error | blank(ids) | to_numpy(pc.equal(ids, text(SQL_NULL)))).any():
         row = int(missing.argmax())
         test = shlex.quote(f'{table.title(position)}!="{ids[row]}"')
         cure = f"delete the {table.unit}" if is_vertex else f"skip such rows with --where {test}"
-        raise table.error(row, f"{need}, but one is missing. Add it, or {cure}.")
+        cause = (
+            f"{ids[row]} is a spreadsheet's error. Mend" if is_error[row] else "one is missing. Add"
+        )
+        raise table.error(row, f"{need}, but {cause} it, or {cure}.")
     return ids
 
 

@@ -15,11 +15,11 @@ from gminer.errors import InputError
 from gminer.files import expanded
 from gminer.stats.hypergraph import Hypergraph, Mentions, build_hypergraph
 from gminer.tables import Hints, Layout, Table, read_table
-from gminer.tables.arrays import among, blank, matches
-from gminer.tables.fields import COMMENT_MARKS
-from gminer.tables.lines import open_source
+from gminer.tables.arrays import among, blank
+from gminer.tables.fields import COMMENT_MARKS, comment_lines
+from gminer.tables.lines import Source, open_source
 from gminer.tables.packing import Sheet
-from gminer.tables.spelling import TOTALS
+from gminer.tables.spelling import NO_ID, TOTALS, is_spreadsheet_error
 from gminer.tables.typed import as_text, plain_column, typed_parquet
 
 
@@ -57,6 +57,8 @@ class Examples:
         else:
             ids = self.text.column(at)
             ids = ids if len(kept) == len(ids) else ids.take(kept)
+            if (is_error := is_spreadsheet_error(ids)).any():
+                self.text.pick(kept).refuse(at, is_error, NO_ID)
         if separator:
             lists = pc.split_pattern(ids, separator)
             rows = rows[pc.list_parent_indices(lists).to_numpy()]
@@ -90,15 +92,15 @@ def _from_file(path: str | os.PathLike[str], options: ExampleOptions, named: lis
     if not text.delimiter:
         return Examples(text, typed_parquet(source))
     if options.comments is None and len(text):
-        _refuse_doubtful_comments(text, source.lines)
+        _refuse_doubtful_comments(text, source)
     if len(text) > 1:
         _refuse_totals(text)
     return Examples(text, None)
 
 
-def _refuse_doubtful_comments(text: Table, lines: pa.Array) -> None:
+def _refuse_doubtful_comments(text: Table, source: Source) -> None:
     """A few rows that start with # may have been struck out. If most do, their ids start so."""
-    is_marked = matches(lines, rf"^\s*[{COMMENT_MARKS}]")[text.lines - 1]
+    is_marked = comment_lines(source, COMMENT_MARKS)[text.lines - 1]
     if 0 < is_marked.mean() < 0.5:
         raise text.error(
             int(is_marked.argmax()),

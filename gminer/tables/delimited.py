@@ -41,7 +41,7 @@ class Layout:
 
 def read_delimited(source: Source, layout: Layout, hints: Hints) -> Table:
     marks = comment_marks(layout.comments)
-    skipped = comment_lines(source, marks).copy()
+    skipped = comment_lines(source, marks)
     tagged = tagged_lines(source, skipped) if layout.comments is None else np.zeros_like(skipped)
     delimiter = source.delimiter if layout.delimiter is None else named_delimiter(layout.delimiter)
     if hint := _EXCEL_HINT.match(source.utf8):

@@ -24,6 +24,7 @@ from gminer.tables.arrays import (
 )
 from gminer.tables.lines import Source
 from gminer.tables.model import OnDemand, Table
+from gminer.tables.spelling import SPREADSHEET_ERROR
 
 BLANKS = " "  # as a delimiter: any run of spaces and tabs
 COMMENT_MARKS = "#%"
@@ -92,8 +93,14 @@ def starting_with(lines: pa.Array, marks: str) -> np.ndarray:
 
 
 def comment_lines(source: Source, marks: str) -> np.ndarray:
+    """Flag the lines that start with a mark, unless that is part of a cell such as #DIV/0!."""
     present = "".join(mark for mark in marks if mark.encode() in source.utf8)
-    return starting_with(source.lines, present) if present else np.zeros(len(source.lines), bool)
+    if not present:
+        return np.zeros(len(source.lines), bool)
+    comments = starting_with(source.lines, present).copy()
+    marked = np.flatnonzero(comments)
+    comments[marked] = ~matches(take(source.lines, marked), rf"^\s*{SPREADSHEET_ERROR}[\s,;|:]")
+    return comments
 
 
 def read_words(

@@ -8,11 +8,28 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gminer.tables.arrays import among, positions_in, take, to_numpy
+from gminer.tables.arrays import among, matches, positions_in, take, to_numpy
 
 MISSING = frozenset({"", "-", ".", "?", "\\n", "na", "n/a", "#n/a", "nan", "nat", "none", "null"})
 # What opens a last row that sums up the others.
 TOTALS = r"(?i)^((grand )?totals?|sum|all|average|mean|gesamt|summe|count|edges|rows|end of \w+):?$"
+# What a formula that failed leaves in its cell, in spreadsheets of the commoner languages.
+SPREADSHEET_ERROR = (
+    r"#(?:N/[ABD]|NV|Н/Д|[¡¿]?(?:DIV/0|DEEL/0|ДЕЛ/0|VALUE|VALEUR|VALORE?|WERT|WAARDE|ЗНАЧ|REF|RIF"  # noqa: RUF001
+    r"|BEZUG|VERW|ССЫЛКА|NAME|NOME?|NOMBRE|NAAM|ИМЯ|N[UÚ]M|ZAHL|GETAL|ЧИСЛО|NULL?|NULO|LEEG|ПУСТО"
+    r"|SPILL|CALC|FIELD|BLOCKED|CONNECT|BUSY|UNKNOWN|ERROR)[!?])"
+)
+NO_ID = "is a spreadsheet's error, not an id. Mend the cell, or delete the row."
+
+
+def is_spreadsheet_error(ids: pa.Array) -> np.ndarray:
+    """Flag the likes of #REF!. As one id, they would join rows that are unrelated."""
+    is_marked = to_numpy(pc.starts_with(ids, "#"))
+    if not is_marked.any():
+        return is_marked
+    is_error = matches(ids, f"^{SPREADSHEET_ERROR}$")
+    has_hashtags = (is_marked & ~is_error).any()
+    return is_error & ~matches(ids, r"^#\w+$") if has_hashtags else is_error
 
 
 def is_missing(values: pa.Array) -> np.ndarray:

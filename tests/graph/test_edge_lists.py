@@ -259,3 +259,29 @@ def test_a_remark_among_the_edges_is_not_taken_for_one(tmp_path, text, line):
 
 def test_a_word_that_is_an_id_elsewhere_is_no_footer(tmp_path):
     assert read(tmp_path, "add sum\nadd part\nsum total\ntotal whole\n").n_edges == 4
+
+
+@pytest.mark.parametrize("error", ["#DIV/0!", "#N/A", "#NAME?", "#REF!", "#¡VALOR!", "#NV"])
+@pytest.mark.parametrize("mark", [",", ";", "\t", " "])
+def test_a_spreadsheet_error_is_neither_a_comment_nor_an_id(tmp_path, error, mark):
+    text = f"ratio,source,target\n5,1,2\n{error},2,3\n7,3,1\n".replace(",", mark)
+    for comments in None, "#":
+        assert edges_of(read(tmp_path, text, comments=comments)) == NUMBERS
+    for row, column in (f"{error},3", "source"), (f"3,{error}", "target"):
+        text = f"source,target\n1,2\n{row}\n2,3\n3,1\n".replace(",", mark)
+        assert f"line 3: an edge needs two ids, but {error} is a spreadsheet's error" in refusal(
+            tmp_path, text
+        )
+        assert edges_of(read(tmp_path, text, where=f'{column}!="{error}"')) == NUMBERS
+
+
+def test_spreadsheet_errors_in_other_files(tmp_path):
+    assert "line 2" in refusal(tmp_path, "a pp b\n#REF! pp c\n", "g.sif")
+    assert "line 2" in refusal(tmp_path, "a b c\n#REF! c\n", format="adjlist")
+    (labels := tmp_path / "labels.csv").write_text("id,label\n1,x\n#REF!,y\n3,x\n")
+    assert "labels.csv, line 3: '#REF!'" in refusal(tmp_path, PLAIN, labels=labels)
+
+
+def test_hashtags_and_loud_comments_are_no_spreadsheet_errors(tmp_path):
+    assert edges_of(read(tmp_path, "#NOTE! by hand\n#NUMBERS\n" + PLAIN)) == NUMBERS
+    assert read(tmp_path, "source,target\n#NV,#CA\n#CA,#OR\n").n_vertices == 3
