@@ -7,27 +7,21 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gminer.cli.help import OptionsInSections
-from gminer.cli.options import PATH, flags
-from gminer.config.graph import GraphOptions
+from gminer.cli.options import config_flag, flags
+from gminer.config.files import configure
+from gminer.config.graph import ConvertOptions, GraphOptions
+from gminer.config.model import narrow
 from gminer.text import listed, printable
 
 if TYPE_CHECKING:
     from gminer.graph.model import Graph
 
-out_flag = click.option(
-    "--out",
-    type=PATH,
-    required=True,
-    metavar="FILE",
-    help="Where to write. The ending gives the format: .lg, .edgelist, .csv, .tsv or .parquet.",
-)
-
 
 @click.command(cls=OptionsInSections, common="out labels vertex_label directed")
-@click.argument("path", metavar="GRAPH")
-@out_flag
-@flags(GraphOptions)
-def convert(path: str, out: str, **options: Any) -> None:
+@click.argument("graph", required=False)
+@config_flag
+@flags(ConvertOptions, without=("graph",))
+def convert(config: str | None, **options: Any) -> None:
     """Write a graph as .lg, an edge list or Parquet.
 
     A .lg file has numbers for ids and labels, as other miners want. A key beside it says what
@@ -37,11 +31,12 @@ def convert(path: str, out: str, **options: Any) -> None:
     Example:
       gminer convert edges.csv --labels nodes.csv --vertex-label type --out graph.lg
     """
-    from gminer.graph.load import read_graph
+    from gminer.graph.load import load_graph
     from gminer.graph.write import check_output
 
-    check_output(Path(out))
-    save(read_graph(path, **options), out, fill_labels=True)
+    settings = configure(ConvertOptions, config, options)
+    check_output(Path(settings.out))
+    save(load_graph(settings.graph, narrow(settings, GraphOptions)), settings.out, fill_labels=True)
 
 
 def save(graph: "Graph", out: str, fill_labels: bool = False) -> None:

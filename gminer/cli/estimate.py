@@ -3,22 +3,24 @@
 from typing import Any
 
 import click
+from msgspec.structs import asdict
 
 from gminer.cli.help import OptionsInSections
-from gminer.cli.options import flags, json_flag
+from gminer.cli.options import config_flag, flags
 from gminer.cli.weights import show
-from gminer.config.model import settings_of
-from gminer.config.stats import EstimateOptions
+from gminer.config.files import configure
+from gminer.config.model import narrow, settings_of
+from gminer.config.stats import EstimateCommand, EstimateOptions, as_range
 
 RANGE = settings_of(EstimateOptions)["range"]
 
 
-@click.command(cls=OptionsInSections, common="objects shared_objects value range by as_json")
+@click.command(cls=OptionsInSections, common="objects shared_objects value range by json")
 @click.argument("table")
 @click.option(RANGE.flag, nargs=2, metavar=RANGE.metavar, help=RANGE.text)
-@flags(EstimateOptions, without=("range",))
-@json_flag
-def estimate(table: str, as_json: bool, **options: Any) -> None:
+@config_flag
+@flags(EstimateCommand, without=("range",))
+def estimate(table: str, config: str | None, **options: Any) -> None:
     """Estimate a mean from rows that share objects.
 
     TABLE is a CSV or Parquet file with one example a row. The intervals allow for the sharing.
@@ -31,9 +33,11 @@ def estimate(table: str, as_json: bool, **options: Any) -> None:
     from gminer import stats
     from gminer.report.estimates import describe_estimates, describe_table
 
-    all_schemes = options["scheme"] == "all"
-    found = stats.estimate(table, **options)
+    if options["range"]:
+        options["range"] = as_range(options["range"])
+    settings = configure(EstimateCommand, config, options)
+    all_schemes = settings.scheme == "all"
+    found = stats.estimate(table, **asdict(narrow(settings, EstimateOptions)))
     results = list(found.values()) if all_schemes else [found]
-    variance = options["variance"] and float(options["variance"])
-    lines = None if as_json else describe_estimates(results, variance)
+    lines = None if settings.json else describe_estimates(results, settings.variance)
     show(describe_table(results, all_schemes), results, lines)

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import click
 
-from gminer.cli.convert import out_flag, save
+from gminer.cli.convert import save
+from gminer.cli.options import PATH
+from gminer.config.graph import OUT_HELP
 
 
 @click.group()
@@ -22,7 +24,7 @@ def generate() -> None:
 @click.option("--edges-per-vertex", default=5, metavar="N", help="The edges of each new vertex.")
 @click.option("--labels", default=4, metavar="N", help="The number of vertex labels, or 0.")
 @click.option("--seed", default=0, metavar="N", help="The same seed gives the same graph.")
-@out_flag
+@click.option("--out", type=PATH, required=True, metavar="FILE", help=OUT_HELP)
 def barabasi(out: str, **shape: int) -> None:
     """Write a Barabási–Albert graph with random vertex labels.
 

@@ -6,15 +6,17 @@ from typing import Any
 import click
 
 from gminer.cli.help import OptionsInSections
-from gminer.cli.options import flags, json_flag
-from gminer.config.graph import GraphOptions
+from gminer.cli.options import config_flag, flags
+from gminer.config.files import configure
+from gminer.config.graph import GraphOptions, InfoOptions
+from gminer.config.model import narrow
 
 
-@click.command(cls=OptionsInSections, common="labels vertex_label directed as_json")
-@click.argument("path", metavar="GRAPH")
-@flags(GraphOptions)
-@json_flag
-def info(path: str, as_json: bool, **options: Any) -> None:
+@click.command(cls=OptionsInSections, common="labels vertex_label directed json")
+@click.argument("graph", required=False)
+@config_flag
+@flags(InfoOptions, without=("graph",))
+def info(config: str | None, **options: Any) -> None:
     """Show a graph's size and labels, and how its file was read.
 
     GRAPH is a file, a folder of many graphs, or - for standard input.
@@ -25,10 +27,11 @@ def info(path: str, as_json: bool, **options: Any) -> None:
       gminer info edges.csv --labels nodes.csv --vertex-label type --json
     """
     from gminer.graph.facts import graph_facts
-    from gminer.graph.load import read_graph
+    from gminer.graph.load import load_graph
     from gminer.report.loading import load_summary
 
-    graph = read_graph(path, **options)
-    click.echo("\n".join(load_summary(graph)), err=as_json)
-    if as_json:
+    settings = configure(InfoOptions, config, options)
+    graph = load_graph(settings.graph, narrow(settings, GraphOptions))
+    click.echo("\n".join(load_summary(graph)), err=settings.json)
+    if settings.json:
         click.echo(json.dumps(graph_facts(graph)))

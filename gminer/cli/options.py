@@ -35,7 +35,7 @@ def _flag(setting: Setting) -> Callable[[Command], Command]:
     if bool in setting.kinds:
         names = f"{setting.flag}/{setting.off}" if setting.off else setting.flag
         return click.option(names, setting.name, is_flag=True, default=None, help=setting.text)
-    default = "" if setting.default is None else f"  [default: {setting.default}]"
+    default = "" if setting.default in (None, "") else f"  [default: {setting.default}]"
     metavar = setting.metavar or "|".join(setting.choices)
     return click.option(
         setting.flag,

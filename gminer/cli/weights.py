@@ -6,22 +6,21 @@ from pathlib import Path
 from typing import Any
 
 import click
+from msgspec.structs import asdict
 
 from gminer.cli.help import OptionsInSections
-from gminer.cli.options import PATH, flags, json_flag
-from gminer.config.stats import WeightOptions
-from gminer.files import expanded
+from gminer.cli.options import config_flag, flags
+from gminer.config.files import configure
+from gminer.config.model import narrow
+from gminer.config.stats import WeightCommand, WeightOptions
 from gminer.text import printable
 
 
-@click.command(cls=OptionsInSections, common="objects shared_objects scheme out as_json")
+@click.command(cls=OptionsInSections, common="objects shared_objects scheme out json")
 @click.argument("table")
-@flags(WeightOptions)
-@click.option(
-    "--out", type=PATH, metavar="FILE", help="Write the table with a weight column: CSV or Parquet."
-)
-@json_flag
-def weights(table: str, out: str | None, as_json: bool, **options: Any) -> None:
+@config_flag
+@flags(WeightCommand)
+def weights(table: str, config: str | None, **options: Any) -> None:
     """Weigh rows that share objects, such as people and movies.
 
     TABLE is a CSV or Parquet file with one example a row. The weights add up to the number of
@@ -35,15 +34,16 @@ def weights(table: str, out: str | None, as_json: bool, **options: Any) -> None:
     from gminer import stats
     from gminer.report.estimates import describe_table, describe_weights, write_weights
 
-    all_schemes = options["scheme"] == "all"
-    found = stats.weights(table, **options)
+    settings = configure(WeightCommand, config, options)
+    all_schemes = settings.scheme == "all"
+    found = stats.weights(table, **asdict(narrow(settings, WeightOptions)))
     results = list(found.values()) if all_schemes else [found]
     notes = describe_table(results, all_schemes)
-    if out:
-        notes += write_weights(results, Path(expanded(out)), all_schemes)
+    if settings.out:
+        notes += write_weights(results, Path(settings.out), all_schemes)
     else:
         notes.append("Add --out FILE to write the table with its weights.")
-    show(notes, results, None if as_json else describe_weights(results))
+    show(notes, results, None if settings.json else describe_weights(results))
 
 
 def show(notes: Iterable[str], results: Iterable[Any], lines: Iterable[str] | None) -> None:

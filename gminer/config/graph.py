@@ -4,7 +4,7 @@ import re
 from typing import Annotated, Literal
 
 from gminer.config.durations import seconds_of
-from gminer.config.model import Settings, about
+from gminer.config.model import Json, Settings, about
 from gminer.errors import InputError
 
 FORMATS = (
@@ -129,6 +129,33 @@ class GraphOptions(Settings, frozen=True, kw_only=True):
             raise InputError(
                 f"--format can't be {self.format!r}: choose from {', '.join(FORMATS)}."
             )
+
+
+OUT_HELP = "Where to write. The ending gives the format: .lg, .edgelist, .csv, .tsv or .parquet."
+
+
+class ReadOptions(GraphOptions, frozen=True, kw_only=True):
+    """Of a command that only reads a graph."""
+
+    graph: Annotated[str, about("The graph to read.", "FILE", path="always")] = ""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.graph:
+            raise InputError("No graph is given. Name its file, or a --config that has `graph`.")
+
+
+class InfoOptions(ReadOptions, frozen=True, kw_only=True):
+    json: Json = False
+
+
+class ConvertOptions(ReadOptions, frozen=True, kw_only=True):
+    out: Annotated[str, about(OUT_HELP, "FILE", path="always")] = ""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.out:
+            raise InputError("Name the file to write, as in --out graph.lg.")
 
 
 def _column_and_rule(text: str) -> tuple[str, str]:

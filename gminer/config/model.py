@@ -57,6 +57,9 @@ def about(
     return msgspec.Meta(description=text, extra=extra)
 
 
+Json = Annotated[bool, about("Print one JSON object a line.")]
+
+
 class Setting(NamedTuple):
     """One field of a settings class."""
 

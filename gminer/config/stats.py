@@ -1,13 +1,21 @@
 """The options of `weights` and `estimate`."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from gminer.config.model import Settings, about
+from gminer.config.model import Json, Settings, about
 from gminer.errors import InputError
 
 SCHEMES = ("fmn", "minvar", "ind", "eqw")
 LARGEST = 1e100  # of a value: its square, summed over any table, is still a float
 BAD_RANGE = "--range takes two finite numbers up to 1e100, the lower first, as in --range 1 10."
+
+
+def as_range(given: Any) -> tuple[float, float]:
+    try:
+        low, high = given
+        return float(low), float(high)
+    except (TypeError, ValueError):
+        raise InputError(BAD_RANGE) from None
 
 
 class ExampleOptions(Settings, frozen=True, kw_only=True):
@@ -93,3 +101,15 @@ class EstimateOptions(WeightOptions, frozen=True, kw_only=True):
             raise InputError(BAD_RANGE)
         if self.variance is not None and not 1 / LARGEST <= self.variance <= LARGEST:
             raise InputError(f"--variance can't be {self.variance:g}: give 1e-100 to 1e100.")
+
+
+class WeightCommand(WeightOptions, frozen=True, kw_only=True):
+    out: Annotated[
+        str | None,
+        about("Write the table with a weight column: CSV or Parquet.", "FILE", path="always"),
+    ] = None
+    json: Json = False
+
+
+class EstimateCommand(EstimateOptions, frozen=True, kw_only=True):
+    json: Json = False

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from gminer.config.keywords import keywords
 from gminer.config.model import build
-from gminer.config.stats import BAD_RANGE, SCHEMES, EstimateOptions, ExampleOptions, WeightOptions
+from gminer.config.stats import SCHEMES, EstimateOptions, ExampleOptions, WeightOptions, as_range
 from gminer.errors import InputError
 from gminer.stats import groups
 from gminer.stats.chromatic import chromatic_number
@@ -60,11 +60,7 @@ def estimate(
 ) -> Any:
     """Estimate the mean of `value`. Return an `Estimate`, or for scheme="all" a dict of them."""
     if options.get("range") is not None:
-        try:
-            low, high = options["range"]
-            options["range"] = float(low), float(high)
-        except (TypeError, ValueError):
-            raise InputError(BAD_RANGE) from None
+        options["range"] = as_range(options["range"])
     settings = build(EstimateOptions, {"objects": objects, "value": value, **options})
     examples = read_examples(table, settings, settings.value)
     values = _checked_values(examples, settings)

@@ -60,9 +60,25 @@ def test_convert_says_how_to_read_what_it_wrote(tmp_path, monkeypatch):
     assert "gminer info g.edgelist --directed --edge-label 3 --keep-isolated" in result.stderr
 
 
+def test_info_and_convert_take_a_config(tmp_path):
+    save(tmp_path, "in.txt", "a b x\nb a y\n")
+    config = save(tmp_path, "g.yaml", "graph: in.txt\ndirected: true\nedge_label: 3\n")
+    facts = json.loads(run("info", "--config", config, "--json").stdout)
+    assert (facts["directed"], facts["edge_labels"]) == (True, {"x": 1, "y": 1})
+    other = save(tmp_path, "other.txt", "a b z\n")
+    facts = json.loads(run("info", other, "--config", config, "--undirected", "--json").stdout)
+    assert (facts["directed"], facts["edge_labels"]) == (False, {"z": 1})
+    config.write_text(config.read_text() + "out: g.lg\n")
+    run("convert", "--config", config)
+    assert edges_of(read_graph(tmp_path / "g.lg")) == {("a", "b", "x"), ("b", "a", "y")}
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
+        (["info"], "No graph is given."),
+        (["convert", "--out", "g.lg"], "No graph is given."),
+        (["convert", "gone.txt"], "Name the file to write"),
         (["info", "gone.txt"], "gone.txt: No such file or directory. Check the path."),
         (["convert", "gone.txt", "--out", "g.xlsx"], "g.xlsx: end the name in .lg,"),
     ],

@@ -188,3 +188,22 @@ def test_estimate_prints_what_the_library_returns(saved):
     assert json.loads(printed) == result_of(path, range=(-10, 10))
     printed, _ = invoke(*command, "--variance", 1, "--scheme", "all")
     assert all(word in printed for word in ("--range LOW HIGH", "above --variance", "Assumed: "))
+
+
+def test_a_spreadsheet_error_is_neither_a_comment_nor_an_object(saved):
+    lines = zip(["ratio", "1", "#DIV/0!", "2", "3", "4"], CLEAN.splitlines(), strict=True)
+    text, expected = "".join(f"{cell},{line}\n" for cell, line in lines), result_of(saved(CLEAN))
+    assert result_of(saved(text)) == result_of(saved(text), comments="#") == expected
+    with pytest.raises(InputError, match=r"line 4: '#REF!' in 'person' is a spreadsheet's error"):
+        result_of(saved(CLEAN.replace("bo", "#REF!")))
+
+
+def test_the_commands_take_a_config(saved, tmp_path):
+    path, config = saved(CLEAN), tmp_path / "run.yaml"
+    config.write_text("objects: [person, movie]\nscheme: all\njson: true\nout: weighted.csv\n")
+    result = CliRunner().invoke(main, ["weights", str(path), "--config", str(config)])
+    assert json.loads(result.stdout.splitlines()[0])["rows"] == 5
+    assert "weight_eqw" in (tmp_path / "weighted.csv").read_text()
+    config.write_text("objects: person,movie\nvalue: movie\nrange: [1, 10]\njson: true\n")
+    command = ["estimate", str(path), "--config", str(config), "--value", "rating"]
+    assert json.loads(CliRunner().invoke(main, command).stdout) == result_of(path, range=(1, 10))
