@@ -13,7 +13,7 @@ from gminer.api.results import Result
 from gminer.config.features import CompareOptions
 from gminer.config.files import configure
 from gminer.config.keywords import keywords
-from gminer.config.measure import MeasureOptions
+from gminer.config.measure import WITHOUT_OVERLAP, MeasureOptions
 from gminer.config.model import build, settings_of
 from gminer.config.search import SupportOptions
 from gminer.errors import IncompleteWarning, InputError, located, optional
@@ -202,6 +202,8 @@ class CompareRequest:
     def _term(self, term: str) -> Any:
         if (given := getattr(self.options, term)) is not None:
             return given
+        if term == "overlap" and self._term("measure") in WITHOUT_OVERLAP:
+            return None  # what the runs had was for another measure
         a, b = self.sides
         values = {side.terms[term] for side in self.sides} - {None}
         if any(str(value).startswith("function:") for value in values):

@@ -4,8 +4,9 @@ from typing import Annotated, Any, Literal
 
 from gminer.config.graph import GraphOptions
 from gminer.config.measure import OVERLAP_HELP, MeasureName
-from gminer.config.model import Function, Settings, about, settings_of
+from gminer.config.model import Function, Json, Settings, about, settings_of
 from gminer.config.search import SearchOptions
+from gminer.errors import InputError
 
 PER_HELP = "What a row is.  [default: graph if there are many, and else vertex]"
 INDUCED_HELP = "Allow no further edges among the matched vertices.  [default: as in the run]"
@@ -15,7 +16,6 @@ MOVED_HELP = "Where the {} run's {} is now, if it has moved."
 Jobs = settings_of(SearchOptions)["jobs"].annotation
 TimeLimit = settings_of(SearchOptions)["time_limit"].annotation
 Induced = Annotated[bool | None, about(INDUCED_HELP, off="--no-induced")]
-Json = Annotated[bool, about("Print one JSON object a line.")]
 
 
 def _moved(run: str, what: str) -> Any:
@@ -60,3 +60,7 @@ class CompareOptions(Settings, frozen=True, kw_only=True):
     ] = "auto"
     jobs: Jobs = None  # type: ignore[valid-type]
     time_limit: TimeLimit = None  # type: ignore[valid-type]
+
+    def __post_init__(self) -> None:
+        if self.measure == "all":
+            raise InputError("A comparison is by one measure. Name one, as in --measure nu.")

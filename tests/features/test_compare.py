@@ -80,6 +80,26 @@ def test_runs_that_measure_differently_are_measured_alike_or_not_at_all(term):
         assert [row.support_a, row.support_b] == pytest.approx(expected, rel=0.01)
 
 
+@pytest.mark.parametrize(
+    "other", [{"overlap": "edge"}, {"overlap": "two-edge"}, {"measure": "mni"}]
+)
+def test_a_measure_without_overlaps_ignores_those_of_the_runs(other):
+    a, b = (
+        gminer.mine(clique(6), **SEARCH, overlap="edge"),
+        gminer.mine(cycle(9), **SEARCH, **other),
+    )
+    rows = gminer.compare(a, b, measure="mni")
+    assert {(row.support_a, row.support_b) for row in rows} == {(6, 9), (6, 0)}
+    with pytest.raises(gminer.InputError, match="Leave --overlap out"):
+        gminer.compare(a, b, measure="mni", overlap="edge")
+
+
+def test_a_comparison_has_one_measure():
+    runs = gminer.mine(clique(6), **SEARCH), gminer.mine(cycle(9), **SEARCH)
+    with pytest.raises(gminer.InputError, match="one measure"):
+        gminer.compare(*runs, measure="all")
+
+
 def test_graphs_of_different_kinds_are_refused():
     for options, cause in [({"directed": True}, "is directed"), ({"n_labels": 2}, "vertex labels")]:
         other = gminer.mine(as_graph(brute.random_graph(0, 9, 14, **options)), **SEARCH)
