@@ -6,14 +6,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gminer.errors import InputError, suggest
-from gminer.results import tested_columns
+from gminer.results import Significance, tested_columns
 
 ORDERS = ("support", "images", "n_vertices", "n_edges")
 
 
 def most_notable_first(table: pa.Table, by: str) -> pa.Array:
     """Return the places of the rows, by a column and then by support."""
-    if by not in (orders := (*ORDERS, *tested_columns(table))):
+    if by not in (orders := (*ORDERS, *_figures(table))):
         raise InputError(
             f"These results can't be sorted by {by[:40]!r}: choose from {', '.join(orders)}."
             f"{suggest(by, orders)}"
@@ -27,6 +27,17 @@ def most_notable_first(table: pa.Table, by: str) -> pa.Array:
     else:
         return pc.sort_indices(table, keys)
     return pc.sort_indices(table.append_column("lead", lead), [("lead", "descending"), *keys])
+
+
+def _figures(table: pa.Table) -> list[str]:
+    """The columns of the tests that were made. Where no rewiring differs, no z-score is finite."""
+    filled = tested_columns(table)
+    return [
+        name
+        for name in Significance._fields
+        if name in table.column_names
+        and (not table.num_rows or name in filled or name.replace("z_score", "p_value") in filled)
+    ]
 
 
 def _images(table: pa.Table) -> pa.ChunkedArray:

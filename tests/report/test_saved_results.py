@@ -75,6 +75,21 @@ def test_significance_is_read_sorted_and_exported(tmp_path, command):
         assert sorted(float(line["p_value"]) for line in csv.DictReader(file)) == p_values
 
 
+@pytest.mark.parametrize("column", ["z_score", "count_z_score"])
+@pytest.mark.parametrize("minsup", [1, 99])
+def test_a_tested_run_is_sorted_by_z_scores_that_are_all_null(tmp_path, command, column, minsup):
+    clique = [(a, b, "x") for a in range(4) for b in range(a)]  # which no rewiring changes
+    rows = mined(tmp_path, ["v"] * 4, clique, directed=False, minsup=minsup, significance=5)
+    assert all(getattr(row.significance, column) is None for row in rows)
+    status, out, _ = command("show", tmp_path / "out", "--sort", column, "--json")
+    supports = [json.loads(line)["support"] for line in out.splitlines()]
+    assert (status, supports) == (0, sorted((row.support for row in rows), reverse=True))
+
+
+def test_a_run_that_was_not_tested_has_no_z_scores(sample, command):
+    assert command("show", sample.out, "--sort", "z_score")[0] == 2
+
+
 @pytest.mark.parametrize("run", ["sample", "nasty"])
 @pytest.mark.parametrize("ending", ["jsonl", "json", "lg"])
 def test_exports_are_files_of_the_same_patterns(run, ending, request, tmp_path):
