@@ -16,7 +16,7 @@ from gminer.counting.terms import Terms, TooManyTerms, terms_of
 from gminer.graph.label_sets import AND
 from gminer.matching.index import Index
 from gminer.matching.matcher import Matcher
-from gminer.matching.wildcards import Subgraphs, too_symmetric
+from gminer.matching.wildcards import Subgraphs
 from gminer.patterns.canonical import count_automorphisms, orbits
 from gminer.patterns.pattern import Pattern
 from gminer.work import UNLIMITED, Meter, OutOfWork
@@ -34,20 +34,19 @@ def listed_or_terms(
     index: Index, pattern: Pattern, owners: Owners, by_role: bool, induced: bool, meter: Meter
 ) -> dict[int, Listed] | dict[int, Terms]:
     """Answer for the first role of each orbit, or else for NO_ROLE."""
-    if (
-        not index.graph.has_several_labels
-        or not (subgraphs := Subgraphs(index, pattern)).may_repeat
-    ):
-        return terms_of(pattern, by_role, meter)
-    if subgraphs.symmetries is None:
-        raise too_symmetric()
-    turns = len(subgraphs.symmetries) // count_automorphisms(pattern)
-    steps = patience(index) * min(turns**2, MOST_PLANS_SAVED)
-    with suppress(OutOfWork):
-        return _listed(subgraphs, owners, by_role, induced, Meter(meter.stop, steps))
+    together = None
+    if index.graph.has_several_labels and (subgraphs := Subgraphs(index, pattern)).may_repeat:
+        together = cache(partial(_together, index))
+        if subgraphs.symmetries is not None:  # or else each listed fit costs a search
+            turns = len(subgraphs.symmetries) // count_automorphisms(pattern)
+            steps = patience(index) * min(turns**2, MOST_PLANS_SAVED)
+            with suppress(OutOfWork):
+                return _listed(subgraphs, owners, by_role, induced, Meter(meter.stop, steps))
     with suppress(TooManyTerms):
-        return terms_of(pattern, by_role, meter, cache(partial(_together, index)))
-    return _listed(subgraphs, owners, by_role, induced, Meter(meter.stop, UNLIMITED))
+        return terms_of(pattern, by_role, meter, together)
+    return _listed(
+        Subgraphs(index, pattern), owners, by_role, induced, Meter(meter.stop, UNLIMITED)
+    )
 
 
 def _listed(

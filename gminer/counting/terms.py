@@ -10,12 +10,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from gminer.counting.columns import NO_ROLE, Question
-from gminer.matching.wildcards import MOST_SYMMETRIES, too_symmetric
-from gminer.patterns.canonical import canonical, count_automorphisms, orbits, shape_symmetries
+from gminer.matching.wildcards import subdivided
+from gminer.patterns.canonical import canonical, count_automorphisms, orbits, symmetries
 from gminer.patterns.pattern import Label, Pattern
 from gminer.work import Meter
 
-MOST_LABELLINGS = 3000  # where vertices have several labels, which multiply them beyond measure
+MOST_LABELLINGS = 3000  # turns of a shape, and the terms that several labels make of them
 
 Labelling = tuple[Label, ...]  # of the vertices, and then of the edges
 Together = Callable[[str, str], str | None]  # the label that asks for two, if a vertex has both
@@ -48,15 +48,15 @@ def terms_of(
             role: Terms({Question(pattern, role): 1}, automorphisms // orbit.count(role))
             for role in sorted(set(orbit))
         }
-    symmetries = shape_symmetries(pattern, MOST_SYMMETRIES)
-    if symmetries is None:
-        raise too_symmetric()
+    shape = subdivided(pattern)
+    n_symmetries, orbit_in_shape = count_automorphisms(shape), orbits(shape)
     labelling, terms = pattern.labels + edge_labels, {}
     for role in sorted(set(orbit)):
-        group = [moved for moved in symmetries if role == NO_ROLE or moved[role] == role]
-        turns = dict.fromkeys(tuple(labelling[place] for place in moved) for moved in group)
+        fixed = () if role == NO_ROLE else (role,)
+        turns = _turns(labelling, symmetries(shape, fixed))
+        divisor = n_symmetries // (orbit_in_shape.count(orbit_in_shape[role]) if fixed else 1)
         coefficients: dict[Question, int] = defaultdict(int)
-        for labels, sign in _any_of(list(turns), pattern.n_vertices, together, meter).items():
+        for labels, sign in _any_of(turns, pattern.n_vertices, together, meter).items():
             meter.charge(0)
             edges = zip(pattern.edges, labels[pattern.n_vertices :], strict=True)
             links = tuple((a, b, label) for (a, b, _), label in edges)
@@ -65,8 +65,21 @@ def terms_of(
                     Pattern(labels[: pattern.n_vertices], links, pattern.directed)
                 )
                 coefficients[Question(form, role if role == NO_ROLE else place[role])] += sign
-        terms[role] = Terms({term: c for term, c in coefficients.items() if c}, len(group))
+        terms[role] = Terms({term: c for term, c in coefficients.items() if c}, divisor)
     return terms
+
+
+def _turns(labelling: Labelling, generators: list[list[int]]) -> list[Labelling]:
+    """The labellings that the shape's symmetries make of one. They may be far fewer than those."""
+    turns, known = [labelling], {labelling}
+    for turn in turns:
+        for moved in generators:
+            if (other := tuple(turn[place] for place in moved)) not in known:
+                known.add(other)
+                turns.append(other)
+        if len(turns) > MOST_LABELLINGS:
+            raise TooManyTerms
+    return turns
 
 
 def _any_of(

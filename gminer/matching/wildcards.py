@@ -10,9 +10,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
+from igraph import GraphBase
 
 from gminer import costs
-from gminer.errors import InputError
 from gminer.matching.index import Index
 from gminer.matching.kernels.duplicates import is_first_of_its_image
 from gminer.patterns.canonical import count_automorphisms, generated, shape_symmetries, symmetries
@@ -20,7 +20,7 @@ from gminer.patterns.pattern import Label, Pattern
 from gminer.work import Meter
 
 ENTRIES_OF_A_BATCH = 1 << 19
-MOST_SYMMETRIES = 50_000
+MOST_SYMMETRIES = 50_000  # that are tried on each fit. With more, a search is cheaper
 ANY = -1
 
 
@@ -32,7 +32,7 @@ class Subgraphs:
         of_vertices = [_code(label, index.vertex_code) for label in pattern.labels]
         of_edges = [_code(label, index.edge_code) for _, _, label in pattern.edges]
         self.wanted, self.domains = np.array(of_vertices + of_edges), index.domains(pattern)
-        edges_mix = ANY in of_edges and max(of_edges) != ANY
+        self.edges_mix = edges_mix = ANY in of_edges and max(of_edges) != ANY
         self.symmetries, self.may_repeat = None, False
         if edges_mix or _meet(self.domains, of_vertices):
             bare = pattern._replace(labels=(None,) * pattern.n_vertices, given_names=())
@@ -44,6 +44,7 @@ class Subgraphs:
 
     @property
     def countable(self) -> bool:
+        """Whether its images are told apart soon enough to count them unasked."""
         return not self.may_repeat or self.symmetries is not None
 
     @cached_property
@@ -60,11 +61,50 @@ class Subgraphs:
         if not self.may_repeat:
             return np.ones(len(fits), bool)
         if (turns := self.symmetries) is None:
-            raise too_symmetric()
+            return self._are_found_first(fits, role, orbit)
         if orbit:
             turns = turns[(turns[:, orbit] == role).any(axis=1)]
         fits = np.ascontiguousarray(fits, np.int32)
         return is_first_of_its_image(fits, self.domains, self.wanted, turns)
+
+    def _are_found_first(self, fits: np.ndarray, role: int, orbit: Sequence[int]) -> np.ndarray:
+        """Flag the fits that label their image as does the first one that a search finds.
+
+        The search sees an image in the order of its ranks, and so the same from each of its fits.
+        """
+        k, wanted, directed = self.pattern.n_vertices, self.wanted, self.pattern.directed
+        is_allowed = np.ones((k, k), bool)
+        if orbit:
+            is_allowed[:, role] = np.isin(np.arange(k), orbit)
+        ends = np.array([edge[:2] for edge in self.pattern.edges])
+        shape = _graph_of(subdivided(self.pattern))
+        labellings: dict[bytes, np.ndarray] = {}
+        flags = np.zeros(len(fits), bool)
+        for at, fit in enumerate(fits):
+            # Whether each role could be taken by the vertex that the fit has in each role.
+            takes = (self.domains[:, fit[:k] >> 6] >> (fit[:k] & 63) & 1 != 0) & is_allowed
+            by_rank = np.argsort(fit[:k])
+            pairs = np.argsort(by_rank)[ends]
+            pairs = pairs if directed else np.sort(pairs, axis=1)
+            codes = fit[k:] if self.edges_mix else wanted[k:]
+            by_ends = np.lexsort((codes, *pairs.T))
+            image = pairs[by_ends], codes[by_ends], takes[:, by_rank]
+            if (key := b"".join(part.tobytes() for part in image)) not in labellings:
+                labellings[key] = self._first_labelling(shape, *image)
+            flags[at] = np.array_equal(labellings[key], wanted[np.append(by_rank, k + by_ends)])
+        return flags
+
+    def _first_labelling(
+        self, shape: GraphBase, pairs: np.ndarray, codes: np.ndarray, takes: np.ndarray
+    ) -> np.ndarray:
+        """Return the label that LAD's first embedding puts on each place of an image."""
+        k, wanted = self.pattern.n_vertices, self.wanted
+        edges = tuple((a, b, None) for a, b in pairs.tolist())
+        image = _graph_of(subdivided(self.pattern._replace(edges=edges)))
+        domains = [np.flatnonzero(flags).tolist() for flags in takes]
+        domains += [(k + np.flatnonzero((codes == x) | (x == ANY))).tolist() for x in wanted[k:]]
+        _, places = image.subisomorphic_lad(shape, domains=domains, return_mapping=True)
+        return wanted[np.argsort(places)]
 
     def repeats(self, batches: Iterable[np.ndarray], meter: Meter) -> int | None:
         """How many maps of a whole listing have the image of another, if that can be told."""
@@ -150,12 +190,16 @@ class Subgraphs:
         return covered.view(f"V{covered.shape[1] * 8}").ravel().tolist()
 
 
-def too_symmetric() -> InputError:
-    return InputError(
-        f"The pattern mixes labels and wildcards, or labels that a vertex has together, on a shape "
-        f"with over {MOST_SYMMETRIES:,} symmetries, so its images can't be told apart. "
-        "Give all of it one label, or none."
-    )
+def subdivided(pattern: Pattern) -> Pattern:
+    """Return the shape with a vertex for each place: for each vertex, and then amid each edge."""
+    places = enumerate(pattern.edges, pattern.n_vertices)
+    halves = [half for at, (a, b, _) in places for half in ((a, at, None), (at, b, None))]
+    labels = ("vertex",) * pattern.n_vertices + ("edge",) * pattern.n_edges
+    return Pattern(labels, tuple(halves), pattern.directed)
+
+
+def _graph_of(shape: Pattern) -> GraphBase:
+    return GraphBase(shape.n_vertices, [edge[:2] for edge in shape.edges], shape.directed)
 
 
 def _meet(domains: np.ndarray, labels: list[int]) -> bool:
