@@ -364,6 +364,7 @@ ENTITIES = '<?xml version="1.0"?>\n<!DOCTYPE g [<!ENTITY a {}>]>\n<graphml>&a;</
         ("g.mtx", "9" * 40 + " 1 1\n1 1\n", "over the limit"),
         ("g.col", "p edge 99999999999 1\ne 1 2\n", "over the limit"),
         ("g.col", "p edge 3 1\ne 0 2\n", "line 2: '0' is not a vertex"),
+        ("g.sif", "a pp b\nb\xa0pp\xa0c\n", "line 2: this line has no-break spaces"),
         ("g.sif", "a pp b\nb c\n", "line 2: the interaction has no target"),
         ("g.parquet", b"PAR1\x15\x00", "not a whole Parquet file"),
     ],

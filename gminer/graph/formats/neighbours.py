@@ -32,6 +32,11 @@ def read_sif(source: Source, options: GraphOptions) -> Listing:
             (rows.widths == 1) & matches(rows.column(0), r"\S (pp|pd|pr|rc|cr|gl|pm|mp) \S"),
             "this line has spaces where the others have tabs. Use tabs throughout.",
         )
+    else:
+        rows.refuse(
+            (rows.widths == 1) & matches(rows.column(0), r"[^\PZ ].+[^\PZ ]"),
+            "this line has no-break spaces where the others have plain ones. Replace them.",
+        )
     start = _sif_start(source, rows, options.header)
     notes = [f"Skipped {counted(start - 1, 'line')} of title."] if start > 1 else []
     notes += [f"Line {rows.lines[start - 1]} was read as a header."] if start else []
