@@ -8,6 +8,8 @@ import pyarrow as pa
 from gminer.config.measure import MeasureOptions
 from gminer.errors import InputError
 from gminer.graph.model import Events
+from gminer.lp import incidence
+from gminer.lp.columns import Columns
 from gminer.matching.event_sets import EventSets
 from gminer.matching.index import Index
 from gminer.matching.matcher import Matcher
@@ -20,6 +22,8 @@ from gminer.work import Meter
 
 FEWEST_OF_A_BATCH = 4096
 WEIGHING = "nu", "mis"  # the measures that are sums of weights on images
+NOISE = 1e-9  # in a weight
+LARGEST_DENOMINATOR = 12
 
 
 class Occurrences:
@@ -48,14 +52,20 @@ class Occurrences:
     def batches(self, meter: Meter) -> Iterator[pa.RecordBatch]:
         subgraphs = (EventSets if self.pattern.timed else Subgraphs)(self.index, self.pattern)
         matcher = Matcher(self.index, self.pattern, self.tau, meter, induced=self.options.induced)
-        written: dict[bytes, int] = {}
+        written: set[bytes] = set()
         if self.packing is not None:
             weighted = np.flatnonzero(self.packing.weights > 0)
             rows = self._rows_of(self.packing.images[weighted], subgraphs, meter)
-            image = [written.setdefault(key, at) for at, key in enumerate(subgraphs.keys(rows))]
+            first_of: dict[bytes, int] = {}
+            image = [first_of.setdefault(key, at) for at, key in enumerate(subgraphs.keys(rows))]
+            firsts = list(first_of.values())
             weights = np.bincount(np.array(image, int), self.packing.weights[weighted])
-            heaviest = np.argsort(-weights, kind="stable")[: len(written)]
-            yield self._batch(rows[heaviest], to_arrow(weights[heaviest].astype(float)))
+            rows, weights = rows[firsts], weights[firsts].astype(float)
+            if len(rows):
+                weights = without_noise(weights, self._resources(rows, matcher))
+            heaviest = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
+            written = set(subgraphs.keys(rows[heaviest]))
+            yield self._batch(rows[heaviest], to_arrow(weights[heaviest]))
 
         def others() -> Iterator[np.ndarray]:
             for maps in matcher.passes():
@@ -85,17 +95,28 @@ class Occurrences:
             return np.hstack((self.index.vertex_of[images[:, :k]], images[:, k:]))
         return np.concatenate(list(subgraphs.rows(images, meter, one_each=True)))
 
+    def _ranked(self, rows: np.ndarray) -> np.ndarray:
+        k = self.pattern.n_vertices
+        return np.hstack((self.index.rank_of[rows[:, :k]], rows[:, k:])).astype(np.int32)
+
+    def _resources(self, rows: np.ndarray, matcher: Matcher) -> Columns:
+        if self.options.by_vertex:
+            return Columns.of_rows(rows[:, : self.pattern.n_vertices], self.index.n_vertices)
+        from gminer.measures.overlap.images import Images
+
+        images = Images(matcher, self.options.notion)
+        return images.joined(images.of_rows(self._ranked(rows))).columns
+
     def _test_of_free(self, matcher: Matcher) -> Callable[[np.ndarray], np.ndarray] | None:
         """If images may weigh 1 for using no resource, return a function that flags them."""
         if self.options.by_vertex or self.options.measure not in WEIGHING:
             return None
         from gminer.measures.overlap.images import Images
 
-        images, k = Images(matcher, self.options.notion), self.pattern.n_vertices
+        images = Images(matcher, self.options.notion)
 
         def is_free(rows: np.ndarray) -> np.ndarray:
-            ranked = np.hstack((self.index.rank_of[rows[:, :k]], rows[:, k:])).astype(np.int32)
-            flags = [batch.is_free for batch in images.of_rows(ranked)]
+            flags = [batch.is_free for batch in images.of_rows(self._ranked(rows))]
             return np.concatenate([np.zeros(0, bool), *flags])
 
         return is_free if images.may_be_free else None
@@ -111,6 +132,27 @@ class Occurrences:
         columns += [take(values, event) for values in self.of_events.values() for event in events]
         self.rows += len(rows)
         return pa.RecordBatch.from_arrays([*columns, weights], schema=self.schema)
+
+
+def without_noise(weights: np.ndarray, columns: Columns) -> np.ndarray:
+    """Round a packing's weights that are all but 0, 1 or a simple fraction, and keep it a packing.
+
+    Such fractions can't overload a resource on their own: they would exceed 1 by a multiple of
+    1 / 27,720, which is far more than they are raised. The other weights make room for them.
+    """
+    simple = np.full(len(weights), np.nan)
+    for denominator in range(1, LARGEST_DENOMINATOR + 1):
+        nearest = np.round(weights * denominator) / denominator
+        simple = np.where(abs(weights - nearest) <= NOISE, nearest, simple)
+    is_simple = ~np.isnan(simple)
+    simple, others = np.nan_to_num(simple), np.where(is_simple, 0, weights)
+    room = np.maximum(1 - incidence.loads(columns, simple), 0)
+    loads = incidence.loads(columns, others)
+    shares = np.divide(room, loads, out=np.ones(len(loads)), where=loads > room)
+    kept = np.ones(len(weights))
+    np.minimum.at(kept, incidence.owners(columns), shares[columns.entries])
+    others *= kept
+    return simple + np.where(others > NOISE, others, 0)
 
 
 def _event_columns(events: Events) -> dict[str, pa.Array]:
