@@ -34,9 +34,9 @@ Sums = dict[int, int]  # tables, with their coefficients
 class Chooser:
     """Plans questions one after another, each in the knowledge of what is already booked."""
 
-    def __init__(self, conditions: Conditions, induced: bool, meter: Meter, jobs: int) -> None:
+    def __init__(self, conditions: Conditions, induced: bool, meter: Meter, threads: int) -> None:
         self.conditions, self.induced, self.meter = conditions, induced, meter
-        self.tables = Tables(conditions, meter, jobs)
+        self.tables = Tables(conditions, meter, threads)
         self.blocks = Blocks(self.tables)
         self._booked: set[int] = set()
         self._canonical = cache(Shape.canonical)

@@ -17,13 +17,18 @@ TOGETHER_FROM = 100  # questions
 
 
 def listed(
-    index: Index, questions: list[Question], owners: Owners, induced: bool, meter: Meter, jobs: int
+    index: Index,
+    questions: list[Question],
+    owners: Owners,
+    induced: bool,
+    meter: Meter,
+    threads: int,
 ) -> dict[Question, Counts]:
     """Return the embeddings of those questions whose listing is soon done."""
     found: dict[Question, Counts] = {}
     if len(questions) >= TOGETHER_FROM:
         for trie in _tries(index, questions, meter):
-            found |= trie.embeddings(owners, induced, patience(index), meter, jobs)
+            found |= trie.embeddings(owners, induced, patience(index), meter, threads)
         return found
     roles = defaultdict(list)
     for pattern, role in questions:

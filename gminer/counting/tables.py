@@ -35,8 +35,8 @@ class Table(NamedTuple):
 class Tables:
     """A table is known by its number, and depends only on tables with lower numbers."""
 
-    def __init__(self, conditions: Conditions, meter: Meter, jobs: int) -> None:
-        self.conditions, self.meter, self.jobs = conditions, meter, jobs
+    def __init__(self, conditions: Conditions, meter: Meter, threads: int) -> None:
+        self.conditions, self.meter, self.threads = conditions, meter, threads
         self.planned: list[Table] = []
         self._programs: dict[Core, Program] = {}
         self._n = conditions.index.n_vertices
@@ -110,12 +110,12 @@ class Tables:
             ready = [table for table in waiting if not self.planned[table].inputs & unmade]
             # Single edges cost little, and with them done more of the dear tables run together.
             ready = [table for table in ready if self.planned[table].shape.size <= 2] or ready
-            for jobs in self._shares(ready):
-                run(jobs, values, row, arithmetic, self.meter, self.jobs)
+            for jobs in self._batches(ready):
+                run(jobs, values, row, arithmetic, self.meter, self.threads)
             waiting = sorted(unmade - set(ready))
         return ((table, values[row[table]]) for table in wanted)
 
-    def _shares(self, tables: list[int]) -> Iterator[list[tuple[int, Job]]]:
+    def _batches(self, tables: list[int]) -> Iterator[list[tuple[int, Job]]]:
         """Jobs that list the same core run together, as far as their vectors and outputs fit."""
         by_program: dict[Program, list[tuple[int, Job]]] = defaultdict(list)
         for table in tables:
@@ -123,16 +123,16 @@ class Tables:
                 by_program[job.program].append((table, job))
         most = max(BYTES_OF_VECTORS // (12 * self._n), FEWEST_VECTORS)
         for program, jobs in by_program.items():
-            share: list[tuple[int, Job]] = []
+            batch: list[tuple[int, Job]] = []
             held: set[int] = set()
             for table, job in jobs:
                 vectors = {s for s in program.needs(job.results) if program.steps[s].code < SUM}
-                if share and len(share) + len(held | vectors) > max(most, 2 * len(vectors)):
-                    yield share
-                    share, held = [], set()
-                share.append((table, job))
+                if batch and len(batch) + len(held | vectors) > max(most, 2 * len(vectors)):
+                    yield batch
+                    batch, held = [], set()
+                batch.append((table, job))
                 held |= vectors
-            yield share
+            yield batch
 
 
 def _primes() -> Iterator[int]:

@@ -7,10 +7,10 @@ from typing import TypeVar
 Result = TypeVar("Result")
 
 
-def on_threads(work: Callable[[int], Result], jobs: int) -> list[Result]:
-    """Return `work(job)` for each job. The caller's own thread does the first."""
-    if jobs == 1:
+def on_threads(work: Callable[[int], Result], threads: int) -> list[Result]:
+    """Return `work(thread)` for each thread. The caller's own thread does the first."""
+    if threads == 1:
         return [work(0)]
-    with ThreadPoolExecutor(jobs - 1, "gminer") as pool:
-        others = [pool.submit(work, job) for job in range(1, jobs)]
+    with ThreadPoolExecutor(threads - 1, "gminer") as pool:
+        others = [pool.submit(work, thread) for thread in range(1, threads)]
         return [work(0), *(future.result() for future in others)]

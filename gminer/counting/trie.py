@@ -62,7 +62,7 @@ class PatternTrie:
         self.ends[question] = node
 
     def embeddings(
-        self, owners: Owners, induced: bool, patience: int, meter: Meter, jobs: int
+        self, owners: Owners, induced: bool, patience: int, meter: Meter, threads: int
     ) -> dict[Question, Counts]:
         """Leave out the questions on whose way an edge needs more than its share of `patience`."""
         nodes, parents, place = self._nodes()
@@ -94,9 +94,9 @@ class PatternTrie:
         scouts = np.arange(len(roots))[ROOTS_FOR_A_SCOUT // 2 :: ROOTS_FOR_A_SCOUT].copy()
         hopeless = search([(0, scouts)], 2 * allowed // ROOTS_FOR_A_SCOUT)
         found.clear()
-        pieces = enumerate(np.array_split(roots, PIECES_OF_A_THREAD * jobs))
+        pieces = enumerate(np.array_split(roots, PIECES_OF_A_THREAD * threads))
         allowed[hopeless] = -1
-        given_up = np.any(on_threads(lambda _: search(pieces, allowed), jobs), axis=0)
+        given_up = np.any(on_threads(lambda _: search(pieces, allowed), threads), axis=0)
         for _ in range(longest):
             given_up |= given_up[parents]
         start, whose, values = _by_node([found.pop(key) for key in sorted(found)], len(nodes))
