@@ -18,7 +18,7 @@ from gminer.graph.label_cells import split_labels
 from gminer.graph.listing import Listing, required_ids
 from gminer.graph.model import Graph
 from gminer.graph.scopes import with_graph_column, with_sides
-from gminer.graph.vocabulary import chosen, is_none, tested_columns
+from gminer.graph.vocabulary import chosen, is_none, value_columns
 from gminer.tables import Table
 from gminer.tables.arrays import blank, positions_in, take, take_or_blank, texts, to_arrow, to_numpy
 from gminer.tables.bins import binned
@@ -88,7 +88,7 @@ class _Assembly:
 
     def graph(self, labels: Any) -> Graph:
         listing, options, edges = self.listing, self.options, self.listing.edges
-        columns = [required_ids(edges, end, "an edge needs two ids") for end in listing.ends]
+        columns = listing.end_ids()
         attributes = None
         if listing.vertices is not None:
             declared = required_ids(listing.vertices, 0, "a vertex needs an id", is_vertex=True)
@@ -153,7 +153,7 @@ class _Assembly:
     def _connect(self, ids: pa.Array, sources: np.ndarray, targets: np.ndarray) -> Graph:
         listing, options, edges = self.listing, self.options, self.listing.edges
         column, labels = self._labels(edges, "edge", listing.edge_label)
-        named = [*tested_columns(options), *chosen(options.graph_column)]
+        named = [*value_columns(options), *chosen(options.graph_column)]
         used = {*listing.ends, column, *map(edges.position, named)}
         unused = [i for i in range(len(edges.names)) if i not in used]
         if not is_none(options.edge_label):

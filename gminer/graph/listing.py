@@ -49,6 +49,9 @@ class Listing:
     keep_isolated: bool = False
     notes: tuple[str, ...] = ()
 
+    def end_ids(self) -> list[pa.Array]:
+        return [required_ids(self.edges, end, "an edge needs two ids") for end in self.ends]
+
     def noting(self, *notes: str) -> "Listing":
         return replace(self, notes=(*self.notes, *notes))
 

@@ -55,9 +55,8 @@ def read_graph(graph: Any, /, *, labels: Any = None, **options: "Unpack[GraphKey
     return load_graph(graph, build(GraphOptions, options), labels)
 
 
-def load_graph(source: Any, options: GraphOptions | None = None, labels: Any = None) -> Graph:
+def load_graph(source: Any, options: GraphOptions, labels: Any = None) -> Graph:
     """Like `read_graph`, with checked options. `labels` takes the place of `options.labels`."""
-    options = options or GraphOptions()
     return with_window(_loaded(source, options, labels), options.within)
 
 

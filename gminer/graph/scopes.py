@@ -20,7 +20,7 @@ def with_sides(
     Ids get their side in front only if some id is on both. `members` are those of each side.
     """
     edges = listing.edges
-    ends = [required_ids(edges, end, "an edge needs two ids") for end in listing.ends]
+    ends = listing.end_ids()
     bare = list(members or (end.unique() for end in ends))
     names = pa.concat_arrays([repeated(s, len(ids)) for s, ids in zip(sides, bare, strict=True)])
     ids, scope = pa.concat_arrays(bare), None
@@ -39,7 +39,7 @@ def with_graph_column(listing: Listing, column: int) -> Listing:
     """Make a graph of the rows for each value of a column."""
     edges = listing.edges
     graph_ids, (owners,) = number_ids([required_ids(edges, column, "a row needs a graph")])
-    ends = [required_ids(edges, end, "an edge needs two ids") for end in listing.ends]
+    ends = listing.end_ids()
     rests = [pc.replace_substring_regex(end, "^[^:]*:", "") for end in ends if ":" in str(end[0])]
     if [joined(take(graph_ids, owners), ":", rest) for rest in rests] == ends:
         ends = rests  # they start with their graph's id already, as `convert` writes them

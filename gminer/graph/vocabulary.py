@@ -52,10 +52,10 @@ USUAL_WORDS = ID_WORDS.union(
 def edge_columns_named(options: GraphOptions) -> list[str]:
     """Return the columns that the options expect of the table of edges."""
     ends = chosen(options.source, options.target)
-    return [*ends, *chosen(options.edge_label, options.graph_column), *tested_columns(options)]
+    return [*ends, *chosen(options.edge_label, options.graph_column), *value_columns(options)]
 
 
-def tested_columns(options: GraphOptions) -> list[str]:
+def value_columns(options: GraphOptions) -> list[str]:
     """The columns whose values the options use: in a test, for ranges, or of events."""
     tested = parse_where(options.where) if options.where else []
     timed = [] if options.time is None else [options.time, *options.carried]

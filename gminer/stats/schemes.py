@@ -24,22 +24,24 @@ def weigh(graph: Hypergraph, scheme: str, gap: float | None = None) -> Weighting
         size = graph.n_rows / graph.max_degree
         return Weighting(graph.copies / graph.max_degree, size, size)
     if scheme == "minvar":
-        return least_variance(graph, _with_loners(graph, _spread).weights, meter)
+        return least_variance(graph, _with_free_rows(graph, _spread).weights, meter)
     if scheme == "ind":
-        return _with_loners(graph, lambda edges, _: _matching(edges, meter))
-    return _with_loners(graph, lambda edges, copies: _fractional(edges, copies, gap, meter))
+        return _with_free_rows(graph, lambda edges, _: _matching(edges, meter))
+    return _with_free_rows(graph, lambda edges, copies: _fractional(edges, copies, gap, meter))
 
 
-def _with_loners(graph: Hypergraph, solve: Callable[[Columns, np.ndarray], Weighting]) -> Weighting:
+def _with_free_rows(
+    graph: Hypergraph, solve: Callable[[Columns, np.ndarray], Weighting]
+) -> Weighting:
     """Give each row without objects the weight 1, and let `solve` weigh the other edges."""
     weights = graph.copies.astype(float)
-    loners = float(weights[graph.lengths == 0].sum())
+    free = float(weights[graph.lengths == 0].sum())
     others = np.flatnonzero(graph.lengths)
     if not len(others):
-        return Weighting(weights, loners, loners)
+        return Weighting(weights, free, free)
     solved = solve(graph.edges.take(others), graph.copies[others])
     weights[others] = solved.weights
-    return Weighting(weights, loners + solved.size, loners + solved.upper)
+    return Weighting(weights, free + solved.size, free + solved.upper)
 
 
 def _spread(edges: Columns, copies: np.ndarray) -> Weighting:

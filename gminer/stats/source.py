@@ -15,12 +15,12 @@ from gminer.errors import InputError
 from gminer.files import expanded
 from gminer.stats.hypergraph import Hypergraph, Mentions, build_hypergraph
 from gminer.tables import Hints, Layout, Table, read_table
-from gminer.tables.arrays import among, blank
+from gminer.tables.arrays import among, as_text, blank
 from gminer.tables.fields import COMMENT_MARKS, comment_lines
 from gminer.tables.lines import Source, open_source
 from gminer.tables.packing import Sheet
 from gminer.tables.spelling import NO_ID, TOTALS, is_spreadsheet_error
-from gminer.tables.typed import as_text, plain_column, typed_parquet
+from gminer.tables.typed import plain_column, typed_parquet
 
 
 @dataclass(frozen=True)

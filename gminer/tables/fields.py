@@ -87,17 +87,13 @@ def comment_marks(option: str | None) -> str:
     return COMMENT_MARKS if option is None else "" if option == "none" else option
 
 
-def starting_with(lines: pa.Array, marks: str) -> np.ndarray:
-    """Flag the lines whose first character, after any blanks, is one of `marks`."""
-    return among(pc.utf8_slice_codeunits(pc.ascii_ltrim_whitespace(lines), 0, 1), marks)
-
-
 def comment_lines(source: Source, marks: str) -> np.ndarray:
     """Flag the lines that start with a mark, unless that is part of a cell such as #DIV/0!."""
     present = "".join(mark for mark in marks if mark.encode() in source.utf8)
     if not present:
         return np.zeros(len(source.lines), bool)
-    comments = starting_with(source.lines, present).copy()
+    initials = pc.utf8_slice_codeunits(pc.ascii_ltrim_whitespace(source.lines), 0, 1)
+    comments = among(initials, present).copy()
     marked = np.flatnonzero(comments)
     comments[marked] = ~matches(take(source.lines, marked), rf"^\s*{SPREADSHEET_ERROR}[\s,;|:]")
     return comments

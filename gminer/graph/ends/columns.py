@@ -38,7 +38,7 @@ class Columns:
         self.are_settled = len(self.free) == 2
         if table.has_index and self.is_numeric(0):
             self._drop(0)
-        tested = {*map(table.position, words.tested_columns(options))}
+        tested = {*map(table.position, words.value_columns(options))}
         self._drop(*(i for i in self.free[2:] if i in tested and not self._has_partner(i)))
         self.first: Pair = self.free[0], self.free[1]
 

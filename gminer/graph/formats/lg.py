@@ -76,9 +76,9 @@ def _titled(titles: Rows, count: int) -> tuple[pa.Array, tuple[str, ...]]:
     )
 
 
-def read_lg_parts(path: str | os.PathLike[str] | Source, encoding: str | None = None) -> list[Part]:
+def read_lg_parts(path: str | os.PathLike[str]) -> list[Part]:
     """Return each graph of the file on its own, in the file's order."""
-    found = _parse(path if isinstance(path, Source) else open_source(path, encoding))
+    found = _parse(open_source(path))
     with_arcs = set(found.edge_parts[found.is_arc].tolist())
     parts = [Part([], [], line, i in with_arcs) for i, line in enumerate(found.starts.tolist())]
     columns = [found.vertices.column(i).to_pylist() for i in range(2)]
