@@ -67,9 +67,7 @@ def baseline(workload, rows, sample):
     gminer.support(graph, candidates[-1], precision="capped", tau=10)  # loads kernels and CBC
     totals, id_of = [], dict(zip(candidates, ids_of(candidates), strict=True))
     for is_reported in True, False:
-        stratum = [
-            pattern for pattern in candidates if (id_of[pattern] in rows) == is_reported
-        ]
+        stratum = [pattern for pattern in candidates if (id_of[pattern] in rows) == is_reported]
         chosen = random.Random(0).sample(stratum, min(sample, len(stratum)))
         seconds = [capped_seconds(graph, one, rows.get(id_of[one])) for one in chosen]
         totals.append(statistics.fmean(seconds) * len(stratum))

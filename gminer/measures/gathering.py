@@ -21,11 +21,11 @@ FIRST_LISTING, GROWTH = 8, 4  # the listing's first turn is so much longer, and 
 
 
 class Gathering:
-    def __init__(self, matcher: Matcher, pricer: Pricer) -> None:
+    def __init__(self, matcher: Matcher, pricer: Pricer, lists_first: bool) -> None:
         self.matcher, self.pricer, self.master = matcher, pricer, pricer.master
         self.packed: list[np.ndarray] = []
         self.listed: list[np.ndarray] = []
-        self.is_listed = self.lists_next = False
+        self.is_listed, self.lists_next = False, lists_first
         self.packing_steps = int(FIRST_STEPS + STEPS_OF_A_ROOT * sum(matcher.sizes.tolist()))
         self.listing_steps = FIRST_LISTING * self.packing_steps
 
@@ -81,7 +81,7 @@ class Gathering:
             # Low degrees first, which is the better order for a greedy packing.
             self._offer_all(np.ascontiguousarray(joined(self.listed, search.k)[::-1]))
             return
-        if 0 < threshold <= search.found:
+        if self.packed and 0 < threshold <= search.found:
             self.pricer.offer_some(joined(self.listed, search.k), threshold)
         if search.found > tau:
             self.master.bounds = self.master.bounds._replace(over_tau=True)

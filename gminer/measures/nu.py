@@ -42,11 +42,14 @@ def nu_star(matcher: Matcher, notion: Notion, goal: Goal) -> Iterator[Bounds]:
 
 def _meet(goal: Goal, matcher: Matcher, pricer: Pricer) -> Iterator[Bounds]:
     """Yield ever closer bounds, by the cheapest means first, until the goal is met."""
-    master, gathering = pricer.master, Gathering(matcher, pricer)
+    # A value needs the listing in any case, and a whole list makes the packing needless.
+    master, gathering = pricer.master, Gathering(matcher, pricer, goal.precision != "decide")
     yield master.bounds
     yield from gathering.pack_and_list(goal.decided, goal.needed)
     if not goal.decided(master.bounds):
-        yield from _tighten(gathering, goal.decided, 0, goal.needed)
+        # The first call to the LP of a whole list mostly gives the value too.
+        gap = EXACT if master.holds_all and goal.precision != "decide" else 0
+        yield from _tighten(gathering, goal.decided, gap, goal.needed)
     if goal.wants_value(master.bounds):
         with tightening(matcher, goal):
             yield from gathering.pack_and_list(lambda _: False)
@@ -74,8 +77,9 @@ def _tighten(
     """Solve the LP of all the images if they are held, and else generate columns."""
     pricer, master = gathering.pricer, gathering.pricer.master
     if master.holds_all:
-        if not done(master.bounds):
-            yield from master.solve(GAP_OF_ALL_IMAGES if gap else math.inf, threshold)
+        solving = master.solve(GAP_OF_ALL_IMAGES if gap else math.inf, threshold)
+        while not done(master.bounds) and next(solving, None):
+            yield master.bounds
         return
     if master.solution is None:
         enough = math.ceil(threshold) or UNLIMITED

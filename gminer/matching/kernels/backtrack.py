@@ -15,10 +15,12 @@ from gminer.matching.kernels.adjacency import Adjacency, arcs_of, bisect, has
 from gminer.matching.kernels.lookahead import Lookahead
 from gminer.matching.kernels.plan import Plan
 from gminer.matching.kernels.timing import Timing, is_in_time, next_in_reach, shorten
+from gminer.vectors import VECTOR_BYTES, copy_items
 
 EXHAUSTED, SATISFIED, PAUSED = 0, 1, 2
 FITS, MISFITS, NONE_FITS = 0, 1, 2  # of a proposed vertex; the last, of all that follow it too
 STEPS_TO_ENTER, STEPS_TO_BISECT = 3, 3  # counted in looks at one neighbour
+LOOKS_OF_A_RUN = 2  # that make a step
 EVERYONE = -1
 
 
@@ -91,6 +93,10 @@ def backtrack(
         stack.promised[0] = stack.paid[0] + space.lookahead.below[0, placed[0]]
         if stack.promised[0] >= space.limit:
             return EXHAUSTED, 0, 1
+    is_plain = _is_untimed(space.timing) and not len(space.prices) + len(space.induced.between)
+    last_is_a_leaf = (
+        is_plain and quota > 1 and plan.first_link[last] + 1 == plan.first_link[last + 1]
+    )
     found = steps = 0
     depth = signed(1)
     entering = replaying = True
@@ -111,6 +117,9 @@ def backtrack(
         elif depth == last:
             _write(plan, placed, images, found)
             found += 1
+            if last_is_a_leaf:
+                found, looks = _run_on(space, plan, stack, images, found, quota)
+                steps += looks // LOOKS_OF_A_RUN
             stack.conflicts[unsigned(last)] = EVERYONE
             if found == quota:
                 _save(placed, depth, cursor)
@@ -155,6 +164,40 @@ def _enter(space: Space, plan: Plan, stack: Stack, depth: int, lowest: int) -> N
             neighbours, stack.link_at[pivot], stack.link_end[pivot], lowest
         )
     stack.conflicts[here], stack.ceiling[here], stack.pivot[here] = conflicts, ceiling, pivot
+
+
+@inner
+def _run_on(
+    space: Space, plan: Plan, stack: Stack, images: np.ndarray, found: int, quota: int
+) -> tuple[int, int]:
+    """Take the images that differ from the last only in its leaf, up to the next placed vertex.
+
+    Nothing but its domain can rule out such a leaf. Return the images so far, and the looks.
+    """
+    last, k = unsigned(len(plan.role) - 1), len(plan.role)
+    pivot, role, vertex = unsigned(stack.pivot[last]), plan.role[last], stack.placed[last]
+    ceiling = stack.ceiling[last]
+    for other in stack.placed[:k]:
+        ceiling = min(ceiling, other if other > vertex else ceiling)
+    first = at = stack.link_at[pivot]
+    model, is_written = k * (found - 1), found < len(images)
+    most = min(quota, len(images) - VECTOR_BYTES) if is_written else quota
+    while at < stack.link_end[pivot] and found < most:
+        other = signed(space.adjacency.neighbours[unsigned(at)])
+        if other >= ceiling:
+            break
+        if is_written:
+            copy_items(images, model, k, images, k * found)
+            images[unsigned(found), unsigned(role)] = other
+        fits = has(space.domains, role, other)
+        at, found, vertex = at + 1, found + fits, other if fits else vertex
+    stack.link_at[pivot], stack.placed[last] = at, vertex
+    return found, at - first
+
+
+@inner
+def _is_untimed(timing: Timing | None) -> bool:
+    return timing is None
 
 
 @inner

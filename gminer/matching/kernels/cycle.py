@@ -15,7 +15,7 @@ from gminer.matching.kernels.plan import END, END_KEY, MIDDLE, MIDDLE_KEY, Plan
 from gminer.matching.kernels.scout import ARCS_WORTH_SCOUTING, LISTS_AHEAD, ROOTS_AHEAD, scout
 
 LIST = 0  # leave everything as it is
-EXHAUST = 1  # the same, but a root gives all that it finds in its turn
+EXHAUST = 1  # the same, but a root's turn lasts for as long as images come easily
 TAKE = 2  # take the image's vertices out of the domains
 RAISE = 3  # raise the prices of the image's vertices until it is no longer cheap
 
@@ -23,6 +23,7 @@ RAISE = 3  # raise the prices of the image's vertices until it is no longer chea
 QUOTAS = 1, 1 << 62, 1, 8
 
 TURN, WAITING, ROUND_END, PUT_OFF = 0, 1, 2, 3
+STEPS_OF_AN_EASY_IMAGE = 30
 PATIENCE_OF_A_MARK = 8  # marks are made again in each turn, so a turn has to be worth them
 
 
@@ -106,6 +107,12 @@ def _cycle(
                     _raise(space, images[row])
             found += more
             steps += taken + marks
+            if (
+                outcome == PAUSED
+                and rule.action == EXHAUST
+                and more * STEPS_OF_AN_EASY_IMAGE > taken
+            ):
+                continue
             if outcome == PAUSED and steps <= rule.steps:
                 _copy(cursor, roots.put_off[queue[PUT_OFF]])
                 queue[PUT_OFF] += 1
