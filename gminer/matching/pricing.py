@@ -45,8 +45,13 @@ class Pricing:
         self.is_inner = np.array(matcher.pattern.degrees()) > (self.k > 2)
         self.whole: Part | None = None  # of the first pass: later ones need not read the graph
 
-    def run(self, prices: np.ndarray, limit: float, room: int, steps: int) -> Priced:
-        """Find images that cost less than `limit`, keep up to `room`, and stop after `steps`."""
+    def run(
+        self, prices: np.ndarray, limit: float, room: int, steps: int, overshoot: float
+    ) -> Priced:
+        """Find images that cost less than `limit`, keep up to `room`, and stop after `steps`.
+
+        Each raises its vertices' prices by `overshoot` times what it is short of.
+        """
         matcher, meter = self.matcher, self.matcher.meter
         space, part, rooted = self._by_price(prices, limit)
         n_rooted = int(rooted.sum())
@@ -58,7 +63,7 @@ class Pricing:
             plan = make_plan(part.links, lower, matcher.sizes, role)
             lookahead, looks = look_ahead(space.adjacency, space.domains, space.floors, plan)
             meter.charge(costs.look_ahead(looks))
-            queue = Queue(space._replace(lookahead=lookahead), plan, RAISE, too_dear)
+            queue = Queue(space._replace(lookahead=lookahead), plan, RAISE, too_dear, overshoot)
             with meter.at_most(steps // len(root_roles)):
                 for batch in Search([queue], meter).batches(matcher.tau):
                     batches.append(part.ranks.take(batch[:room]))

@@ -29,10 +29,13 @@ LARGEST_BATCH = 1 << 20  # a pass stops here if τ is higher, and the next one g
 class Queue:
     """One plan's roots. Those that were put off come back, with more patience, after the rest."""
 
-    def __init__(self, space: Space, plan: Plan, action: int, end: int = UNLIMITED) -> None:
+    def __init__(
+        self, space: Space, plan: Plan, action: int, end: int = UNLIMITED, overshoot: float = 1.0
+    ) -> None:
         """The roots are those below the rank `end`."""
         root, wedge_end = plan.role[0], plan.wedge[END]
         self.plan, self.action, self.patience = plan, action, STEPS_OF_A_TURN
+        self.overshoot = overshoot
         self.roots = make_roots(space.domains, root, set_sizes(space.domains)[root], end)
         self.space, self.wedge_ends = space, space.domains[:0]
         if action == EXHAUST:  # hubs first, as they have the most images for their steps
@@ -43,7 +46,7 @@ class Queue:
             self.space.domains[wedge_end] = 0
 
     def run(self, images: np.ndarray, orbit: int, most: int, steps: int) -> tuple[int, int]:
-        rule = Rule(self.action, orbit, self.patience, most, steps)
+        rule = Rule(self.action, orbit, self.patience, most, steps, self.overshoot)
         outcome = cycle(self.space, self.plan, self.roots, rule, self.wedge_ends, images)
         cursors, put_off, queue = self.roots
         if queue[PUT_OFF] and not queue[ROUND_END]:

@@ -28,12 +28,20 @@ def longest_list(options: MeasureOptions, threshold: float) -> int:
 
 
 def glance(
-    lists: Lists, orbits: np.ndarray, enough: float, index: Index, options: MeasureOptions
+    lists: Lists,
+    orbits: np.ndarray,
+    needed: float,
+    valued: np.ndarray,
+    index: Index,
+    options: MeasureOptions,
 ) -> Bracket:
-    """Bound each support. A bound that is sure to reach `enough` need not be close.
+    """Bound each support. One that is sure to reach `needed` need be close only if it is `valued`.
 
     Only what is rare without `induced` may prune, so that is what the upper bound is of.
     """
+    enough = np.where(
+        valued & (np.diff(lists.start) <= SMALL), np.inf, needed
+    )  # or the LP is faster
     nothing = np.zeros(len(lists.chosen))
     if not options.by_vertex:
         return nothing, np.where(np.diff(lists.start), np.inf, 0)
@@ -63,7 +71,7 @@ def solve_briefly(
     return lower, upper
 
 
-def _by_packing(lists: Lists, orbits: np.ndarray, enough: float, index: Index) -> Bracket:
+def _by_packing(lists: Lists, orbits: np.ndarray, enough: np.ndarray, index: Index) -> Bracket:
     counts, seen = np.empty((2, len(orbits))), np.zeros((2, index.n_vertices), np.int32)
     pack_and_cover(lists.images, lists.start, enough, seen, counts)
     packed, covering = counts
@@ -71,12 +79,12 @@ def _by_packing(lists: Lists, orbits: np.ndarray, enough: float, index: Index) -
     return packed, np.minimum(upper, index.n_vertices / orbits.shape[1])
 
 
-def _by_takers(lists: Lists, orbits: np.ndarray, enough: float, index: Index) -> Bracket:
+def _by_takers(lists: Lists, orbits: np.ndarray, enough: np.ndarray, index: Index) -> Bracket:
     fewest = _takers(lists.images, lists.start, orbits, index.n_vertices)
     return fewest, fewest
 
 
-def _by_graphs(lists: Lists, orbits: np.ndarray, enough: float, index: Index) -> Bracket:
+def _by_graphs(lists: Lists, orbits: np.ndarray, enough: np.ndarray, index: Index) -> Bracket:
     parts = index.part_of[lists.images.first[: lists.start[-1]]]
     of_parts = Packed(parts, parts.astype(lists.images.low.dtype)[:, None].copy())
     found = _takers(of_parts, lists.start, orbits[:, :1].copy(), index.graph.n_parts)

@@ -15,6 +15,8 @@ from gminer.measures.master import Batch, Done, Master
 from gminer.work import UNLIMITED
 
 STEPS_OF_A_PASS, STEPS_OF_A_ROOT = 100_000, 20  # at first
+# While the gap is wide no cover will be the last, and a dearer one brings fewer, more varied images.
+OVERSHOOT_OF_A_GAP = 3
 
 
 class VertexPricer:
@@ -43,7 +45,9 @@ class VertexPricer:
         return iter(())
 
     def price(self, prices: np.ndarray, limit: float, done: Done) -> list[Batch]:
-        priced = self.pricing.run(prices, limit, self.master.room + self.n, self.steps_of_a_pass)
+        (lower, upper, *_), room = self.master.bounds, self.master.room + self.n
+        overshoot = float(1 + OVERSHOOT_OF_A_GAP * (1 - lower / upper))
+        priced = self.pricing.run(prices, limit, room, self.steps_of_a_pass, overshoot)
         cover = np.minimum(priced.prices / limit, 1)
         self.master.offer_cover(total := float(cover.sum()), cover.copy)
         if 2 * priced.surcharge > total - self.master.bounds.lower:

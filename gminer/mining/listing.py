@@ -1,6 +1,5 @@
 """The matcher's short cut: a batch's patterns that have few images are listed all at once."""
 
-import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -47,12 +46,10 @@ def list_images(
 
     def glanced(lists: Lists, looks: int, began: float) -> Listed:
         orbits, options = batch.orbits[lists.chosen, :k], executor.context.options
-        bounds = glance(
-            lists, orbits, goal.needed if is_verdict else math.inf, lister.index, options
-        )
+        valued = reports[lists.chosen] & (not is_verdict)
+        bounds = glance(lists, orbits, goal.needed, valued, lister.index, options)
         meter, matching = Meter(), clock.now() - began
         if takes_lists(options):
-            valued = reports[lists.chosen] & (not is_verdict)
             bounds = solve_briefly(lists, bounds, goal.needed, valued, lister.index, meter)
         meter.spend(costs.lists(looks, len(orbits), k * int(lists.start[-1])))
         kept = lists.only(may_be_extended[lists.chosen] & (bounds[1] >= goal.needed))

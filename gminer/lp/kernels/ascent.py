@@ -10,7 +10,7 @@ import numpy as np
 
 from gminer.compiled import inner, kernel, short_kernel, signed, unsigned
 from gminer.lp.columns import Columns
-from gminer.lp.kernels.proof import cost, make_cover, make_feasible, span, spread
+from gminer.lp.kernels.proof import cost, make_cover, make_feasible, of_width, span, spread
 
 ROUNDING = 1e-12  # no gap is expected to close further
 MODEST = 10_000  # the most entries of an LP that is worth polishing
@@ -94,7 +94,7 @@ def converge(
         for at in range(n_cheap):
             size = _join(work, size, work.cheap[at])
         _gather(columns, point.weights, work, size)
-        part = Columns(work.start[: size + 1], work.entries, m)
+        part = Columns(work.start[: size + 1], work.entries, m, columns.width)
         rounds = min(FIRST_ROUNDS + MORE_ROUNDS * turn, MOST_ROUNDS)
         _ascend(part, work.weights[:size], prices, pressure, rounds)
         for at in range(size):
@@ -144,7 +144,7 @@ def _compact(columns: Columns) -> tuple[Columns, np.ndarray]:
             used += 1
             number[resource] = used
         entries[at] = number[resource] - 1
-    return Columns(columns.start, entries, used), resources[:used]
+    return Columns(columns.start, entries, used, columns.width), resources[:used]
 
 
 @inner
@@ -198,14 +198,17 @@ def _ascend(
     A round sweeps forwards and then backwards. Sweeps in one direction diverge where many columns
     share few resources, as in a clique.
     """
-    n = len(weights)
     for resource in range(len(prices)):
         pressure[resource] = prices[resource] - PENALTY
-    for column in range(n):
+    for column in range(len(weights)):
         spread(columns, column, PENALTY * weights[column], pressure)
     for _ in range(rounds):
-        for at in range(2 * n):
-            _step(columns, min(at, 2 * n - 1 - at), weights, pressure)
+        if columns.width == 4:
+            _sweep(of_width(columns, signed(4)), weights, pressure)
+        elif columns.width == 5:
+            _sweep(of_width(columns, signed(5)), weights, pressure)
+        else:
+            _sweep(columns, weights, pressure)
         for resource in range(len(prices)):
             change = PRICE_STEP * (max(pressure[resource], 0.0) - prices[resource])
             pressure[resource] += change
@@ -213,9 +216,11 @@ def _ascend(
 
 
 @inner
-def _step(columns: Columns, column: int, weights: np.ndarray, pressure: np.ndarray) -> None:
-    (begin, end), weight = span(columns, column), weights[unsigned(column)]
-    rate = 1 / (PENALTY * max(signed(end - begin), 1))
-    step = max((1 - cost(columns, column, pressure)) * rate, -weight)
-    weights[unsigned(column)] = weight + step
-    spread(columns, column, PENALTY * step, pressure)
+def _sweep(columns: Columns, weights: np.ndarray, pressure: np.ndarray) -> None:
+    for at in range(2 * len(weights)):
+        column = min(at, 2 * len(weights) - 1 - at)
+        (begin, end), weight = span(columns, column), weights[unsigned(column)]
+        rate = 1 / (PENALTY * max(signed(end - begin), 1))
+        step = max((1 - cost(columns, column, pressure)) * rate, -weight)
+        weights[unsigned(column)] = weight + step
+        spread(columns, column, PENALTY * step, pressure)

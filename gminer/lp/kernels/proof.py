@@ -2,14 +2,25 @@
 
 import numpy as np
 
-from gminer.compiled import inner, kernel, unsigned
+from gminer.compiled import inner, kernel, signed, unsigned
 from gminer.lp.columns import Columns
 
 
 @inner
 def span(columns: Columns, column: int) -> tuple[int, int]:
     """Where a column's entries begin and end."""
+    if columns.width:
+        return unsigned(column * columns.width), unsigned((column + 1) * columns.width)
     return unsigned(columns.start[unsigned(column)]), unsigned(columns.start[unsigned(column + 1)])
+
+
+@inner
+def of_width(columns: Columns, width: int) -> Columns:
+    """The same columns. Given a constant, the compiler unrolls the loops over their entries.
+
+    It counts no references to the arrays that it returns, so only inner functions may call it.
+    """
+    return Columns(columns.start, columns.entries, columns.n_resources, width)
 
 
 @inner
@@ -71,6 +82,28 @@ def make_cover(
     """
     for resource in range(len(prices)):
         prices[resource] = min(prices[resource], 1.0) if prices[resource] > 0 else 0.0
+    total, n_cheap = _raise_unrolled(columns, prices, cheap, notable)
+    for price in prices:
+        total += price
+    return total, n_cheap
+
+
+@inner
+def _raise_unrolled(
+    columns: Columns, prices: np.ndarray, cheap: np.ndarray, notable: float
+) -> tuple[float, int]:
+    if columns.width == 4:
+        return _raise(of_width(columns, signed(4)), prices, cheap, notable)
+    if columns.width == 5:
+        return _raise(of_width(columns, signed(5)), prices, cheap, notable)
+    return _raise(columns, prices, cheap, notable)
+
+
+@inner
+def _raise(
+    columns: Columns, prices: np.ndarray, cheap: np.ndarray, notable: float
+) -> tuple[float, int]:
+    """Return how many columns are empty, and how many cheap."""
     total, n_cheap = 0.0, 0
     for column in range(len(columns.start) - 1):
         shortfall = 1 - cost(columns, column, prices)
@@ -81,6 +114,4 @@ def make_cover(
             if shortfall > notable:
                 cheap[n_cheap] = column
                 n_cheap += 1
-    for price in prices:
-        total += price
     return total, n_cheap

@@ -20,7 +20,7 @@ TAKE = 2  # take the image's vertices out of the domains
 RAISE = 3  # raise the prices of the image's vertices until it is no longer cheap
 
 # The most images of a turn. Images that are priced together teach the LP more than their first.
-QUOTAS = 1, 1 << 62, 1, 8
+QUOTAS = 1, 1 << 62, 1, 6
 
 TURN, WAITING, ROUND_END, PUT_OFF = 0, 1, 2, 3
 STEPS_OF_AN_EASY_IMAGE = 30
@@ -41,6 +41,7 @@ class Rule(NamedTuple):
     patience: int  # the most steps that a root takes in one turn
     tau: int  # the most images of the pass
     steps: int  # the most steps of the pass
+    overshoot: float  # RAISE: prices rise by this many times an image's shortfall
 
 
 @kernel
@@ -104,7 +105,7 @@ def _cycle(
                 _take(space.domains, stack.placed, more, outcome != PAUSED, rule.orbit)
             elif rule.action == RAISE:
                 for row in range(found, found + more):
-                    _raise(space, images[row])
+                    _raise(space, images[row], rule.overshoot)
             found += more
             steps += taken + marks
             if (
@@ -160,13 +161,13 @@ def _take(domains: np.ndarray, placed: np.ndarray, found: int, is_done: bool, or
 
 
 @inner
-def _raise(space: Space, image: np.ndarray) -> None:
+def _raise(space: Space, image: np.ndarray, overshoot: float) -> None:
     k = len(image)
     shortfall = space.limit + 1e-12  # past the limit, whatever the rounding
     for vertex in image:
         shortfall -= space.prices[vertex]
     for vertex in image:
-        space.prices[vertex] += max(shortfall, 0.0) / k
+        space.prices[vertex] += overshoot * max(shortfall, 0.0) / k
 
 
 @inner

@@ -32,16 +32,16 @@ def fewest_takers(
 
 @kernel
 def pack_and_cover(
-    images: Packed, start: np.ndarray, enough: float, seen: np.ndarray, counts: np.ndarray
+    images: Packed, start: np.ndarray, enough: np.ndarray, seen: np.ndarray, counts: np.ndarray
 ) -> None:
     """Count greedily: disjoint images and, unless they are `enough`, vertices that meet all.
 
     seen: (2, vertices) zeros. counts: (2, lists), with -1 where no cover is made.
     """
     for at in range(len(start) - 1):
-        counts[0, at] = _pack(images, start[at], start[at + 1], enough, seen[0], at + 1)
+        counts[0, at] = _pack(images, start[at], start[at + 1], enough[at], seen[0], at + 1)
         counts[1, at] = -1
-        if counts[0, at] < enough:
+        if counts[0, at] < enough[at]:
             counts[1, at] = _cover(images, start[at], start[at + 1], seen[1])
 
 

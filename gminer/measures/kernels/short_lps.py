@@ -38,7 +38,7 @@ def solve(
             for used in range(m):
                 number[unsigned(vertices[used])] = 0
             point, best = Point(np.zeros(n), np.zeros(m)), Point(np.zeros(n), np.zeros(m))
-            known, lp = (bounds[0, at], bounds[1, at]), Columns(first, entries, m)
+            known, lp = (bounds[0, at], bounds[1, at]), Columns(first, entries, m, k)
             bounds[0, at], bounds[1, at], _, more = converge(
                 lp, point, best, known, target, signed(0), signed(LOOKS_OF_A_LIST)
             )
