@@ -28,11 +28,15 @@ class Lists(NamedTuple):
     def between(self, begin: int, end: int) -> Packed:
         return Packed(self.images.first[begin:end], self.images.low[begin:end])
 
+    def of(self, at: int) -> Packed:
+        return self.between(*self.start[at : at + 2])
+
     def only(self, flags: np.ndarray) -> "Lists":
         """The flagged lists, in no more memory than they need."""
         start = np.append(0, np.cumsum(np.diff(self.start)[flags]))
         images = _room_for(start[-1], self.images.low.shape[1], self.images.low.dtype)
-        gather(self.images, self.start[:-1][flags], start, images)
+        if start[-1]:
+            gather(self.images, self.start[:-1][flags], start, images)
         return Lists(self.chosen[flags], start, images)
 
     @classmethod

@@ -27,7 +27,7 @@ def longest_list(options: MeasureOptions, threshold: float) -> int:
     return min(max(always, by_threshold * int(threshold)), NEVER_FEW, options.tau)
 
 
-def glance(
+def bound(
     lists: Lists,
     orbits: np.ndarray,
     needed: float,

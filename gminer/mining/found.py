@@ -39,6 +39,15 @@ class Judged(NamedTuple):
         first, places = found[0].candidate, np.array([one.candidate.at for one in found])
         return cls(first.batch, places, np.array(records, VERDICT), first.graph)
 
+    @classmethod
+    def joined(cls, parts: Sequence["Judged | Found"]) -> "Judged":
+        """They are all of one batch too."""
+        wholes = [part for part in parts if isinstance(part, Judged)]
+        if singles := [part for part in parts if isinstance(part, Found)]:
+            wholes.append(cls.of(singles))
+        batches, places, verdicts, graphs = zip(*wholes, strict=True)
+        return cls(batches[0], np.concatenate(places), np.concatenate(verdicts), graphs[0])
+
     def only(self, chosen: np.ndarray) -> "Judged":
         return self._replace(places=self.places[chosen], verdicts=self.verdicts[chosen])
 

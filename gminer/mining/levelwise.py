@@ -13,9 +13,10 @@ from gminer import costs
 from gminer.measures.bounds import Goal
 from gminer.mining.budget import Budget
 from gminer.mining.found import Found, Judged
+from gminer.mining.glance import Glance, Glanced
 from gminer.mining.heritage import Heritage
 from gminer.mining.limits import Limits
-from gminer.mining.listing import Listed, list_images
+from gminer.mining.listing import list_images
 from gminer.mining.nearest import Nearest
 from gminer.mining.tasks import Cost
 from gminer.mining.verdicts import Judge
@@ -27,7 +28,7 @@ from gminer.runtime.executor import Executor
 
 LEVELS_ALWAYS_BEGUN = 3  # smaller patterns say too little about what larger ones will cost
 
-Matched = tuple[Patterns, Iterator[Listed]]
+Matched = tuple[Patterns, Iterator[Glanced]]
 Levels = Iterator[Iterator[Judged]]
 Measured = tuple[Patterns, Iterator[Judged]]
 
@@ -67,9 +68,11 @@ class LevelWise:
     def matched(self, level: Iterator[Patterns]) -> Iterator[Matched]:
         """List the images of those that have few. The thesis's miner searches for them all."""
         for batch in level:
-            precision = self.goal.precision
-            listings = list_images(batch, self.heritage, self.goal, self.limits.reports(batch))
-            yield batch, iter(()) if precision == "capped" or self.graph.timed else listings
+            if self.goal.precision == "capped" or self.graph.timed:
+                yield batch, iter(())
+            else:
+                glance = Glance(batch, self.heritage, self.goal, self.limits.reports(batch))
+                yield batch, list_images(batch, self.heritage, glance)
 
     def measured(self, level: Iterator[Matched]) -> Iterator[Measured]:
         """A glance at a list settles most. The others get the cyclic matcher, or the LP."""

@@ -5,29 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gminer import costs
 from gminer.clock import clock
 from gminer.matching.kernels.extension import Order
 from gminer.matching.lists import Lists
-from gminer.measures.bounds import Goal
-from gminer.measures.lists import glance, solve_briefly, takes_lists
+from gminer.mining.glance import Glance, Glanced
 from gminer.mining.heritage import Heritage
 from gminer.mining.shelves import BEGIN, BLOCK, END, NOT_LISTED
-from gminer.mining.tasks import Cost
 from gminer.patterns.kernels.additions import FAR, NEW, Patterns
-from gminer.work import Meter
 
 LISTS_OF_A_CALL, ROWS_OF_A_CALL = 4096, 1 << 17
-
-
-class Listed(NamedTuple):
-    """Some patterns' images, and the bounds that a glance at them or a short LP gives."""
-
-    lists: Lists
-    lower: np.ndarray
-    upper: np.ndarray
-    cost: Cost
-    of_parents: Lists  # those that children may extend, by serial number
 
 
 class _Call(NamedTuple):
@@ -36,38 +22,26 @@ class _Call(NamedTuple):
     uses_up: list[int]  # the number of that block, if no later call or wave needs it
 
 
-def list_images(
-    batch: Patterns, heritage: Heritage, goal: Goal, reports: np.ndarray
-) -> Iterator[Listed]:
-    """Yield the lists of the patterns that have a listed parent and few images."""
-    few, is_verdict = heritage.few, goal.precision == "decide"
-    lister, executor, k = heritage.lister, heritage.executor, batch.labels.shape[1]
-    may_be_extended = heritage.may_be_extended(batch)
+def list_images(batch: Patterns, heritage: Heritage, glance: Glance) -> Iterator[Glanced]:
+    """List the patterns that have a listed parent and few images, and glance at the lists.
 
-    def glanced(lists: Lists, looks: int, began: float) -> Listed:
-        orbits, options = batch.orbits[lists.chosen, :k], executor.context.options
-        valued = reports[lists.chosen] & (not is_verdict)
-        bounds = glance(lists, orbits, goal.needed, valued, lister.index, options)
-        meter, matching = Meter(), clock.now() - began
-        if takes_lists(options):
-            bounds = solve_briefly(lists, bounds, goal.needed, valued, lister.index, meter)
-        meter.spend(costs.lists(looks, len(orbits), k * int(lists.start[-1])))
-        kept = lists.only(may_be_extended[lists.chosen] & (bounds[1] >= goal.needed))
-        cost = Cost(meter.steps, matching, meter.solving_seconds)
-        return Listed(lists, *bounds, cost, kept._replace(chosen=batch.serials[kept.chosen]))
+    One thread does both while the images are in its cache, and only what is still needed is held.
+    """
+    lister, executor, few = heritage.lister, heritage.executor, heritage.few
+    k = batch.labels.shape[1]
 
-    def by_kind(batch: Patterns) -> Listed:
+    def by_kind(batch: Patterns) -> Glanced:
         began = clock.now()
-        return glanced(lister.by_kind(batch, few), 0, began)
+        return glance(lister.by_kind(batch, few), 0, began)
 
-    def extended(call: _Call) -> tuple[Listed, _Call, int]:
+    def extended(call: _Call) -> tuple[Glanced, _Call, int]:
         began, children = clock.now(), call.children
         rows = np.ascontiguousarray(places[children, BEGIN:])
         order = Order(children, links[children], rows, keys, lister.graph.directed, few)
         lists, done, looks = lister.extended(batch, arcs, order, call.block.images)
-        return glanced(lists, looks, began), call, done
+        return glance(lists, looks, began), call, done
 
-    def in_turn(calls: Iterable[_Call]) -> Iterator[Listed]:
+    def in_turn(calls: Iterable[_Call]) -> Iterator[Glanced]:
         """A call that runs out of room leaves the rest of its children to two further ones."""
         for listed, (children, block, uses_up), done in executor.spread(extended, calls):
             yield listed
@@ -79,7 +53,8 @@ def list_images(
     def calls() -> Iterator[_Call]:
         """A smaller parent's list is of no more use once the last of its children has it."""
         wave, shares = heritage.wave, _shares(places)
-        smaller = heritage.lists.smaller_than((k, 0)) if wave.tried == wave.tries else []
+        is_whole = wave.tried == wave.tries
+        smaller = heritage.lists.smaller_than((k - 1, wave.n_edges)) if is_whole else []
         numbers = [places.item(share[0], BLOCK) for share in shares]
         heritage.lists.spare.extend(sorted(set(smaller) - set(numbers)))
         for share, number, next_number in zip(shares, numbers, [*numbers[1:], None], strict=False):
@@ -102,7 +77,7 @@ def list_images(
     for listed in listings:
         heritage.spend(listed.cost)
         heritage.lists.add(heritage.wave.size, listed.of_parents)
-        many[listed.lists.chosen] = False
+        many[listed.chosen] = False
         yield listed
     heritage.have_many.update(batch.serials[many].tolist())
 

@@ -42,6 +42,11 @@ class Cost(NamedTuple):
     matching_seconds: float = 0.0
     solving_seconds: float = 0.0
 
+    @classmethod
+    def of(cls, meter: Meter, began: float) -> "Cost":
+        matching_seconds = clock.now() - began - meter.solving_seconds
+        return cls(meter.steps + costs.TASK, matching_seconds, meter.solving_seconds)
+
 
 # Lifting the built-in budget must not void the journal's results. Optional work may take as little
 # as a quarter of the steps that are left, so a limit is felt well before it is reached.
@@ -66,7 +71,7 @@ def match_and_measure(context: Context, task: Task) -> tuple[Verdict, Cost]:
         if has_repeats and verdict.report:
             repeats = Subgraphs(context.index, task.pattern).repeats([images], meter)
             verdict = verdict._replace(bounds=verdict.bounds._replace(repeats=repeats))
-    return verdict, _cost(meter, began)
+    return verdict, Cost.of(meter, began)
 
 
 def hand_down(context: Context, bequest: Bequest) -> tuple[np.ndarray | None, np.ndarray, Cost]:
@@ -77,10 +82,10 @@ def hand_down(context: Context, bequest: Bequest) -> tuple[np.ndarray | None, np
         with meter.at_most(task.most_steps // 4):
             images = matcher.all_images()
     if images is not None:
-        return images.copy(), context.index.takers(images, matcher.orbit), _cost(meter, began)
+        return images.copy(), context.index.takers(images, matcher.orbit), Cost.of(meter, began)
     with meter.at_most(task.most_steps):
         roles.narrow(matcher)
-    return None, matcher.domains, _cost(meter, began)
+    return None, matcher.domains, Cost.of(meter, began)
 
 
 def _matcher(context: Context, task: Task, meter: Meter, tau: int = 0) -> Matcher:
@@ -93,8 +98,3 @@ def _matcher(context: Context, task: Task, meter: Meter, tau: int = 0) -> Matche
     orbit = np.array(task.orbit) if task.orbit else None
     domains, tau = domains if orbit is None else domains[orbit], tau or context.options.tau
     return Matcher(context.index, task.pattern, tau, meter, domains, orbit=orbit)
-
-
-def _cost(meter: Meter, began: float) -> Cost:
-    matching_seconds = clock.now() - began - meter.solving_seconds
-    return Cost(meter.steps + costs.TASK, matching_seconds, meter.solving_seconds)

@@ -20,6 +20,7 @@ Result = TypeVar("Result")
 
 SECONDS_TO_STOP = 0.5
 SECONDS_OF_A_TURN = 0.1  # between looks at the clock and at what has finished
+CALLS_AHEAD = 8  # of `spread`, for each thread: enough to last while their results become rows
 LARGEST_BATCH = 256
 LONGEST_BATCH = 5  # times the length that was aimed at
 MOST_WAITING = 20_000  # items whose results wait behind a slow one
@@ -151,7 +152,7 @@ class Executor:
         running: deque[Future] = deque()
         items = iter(items)
         while True:
-            for item in islice(items, 2 * self._threads - len(running)):
+            for item in islice(items, CALLS_AHEAD * self._threads - len(running)):
                 running.append(self._pool.submit(function, item))
             if not running:
                 return
