@@ -3,6 +3,7 @@
 Vertices and edges are sorted by kind. A larger pattern extends the list of one of its parents.
 """
 
+import threading
 from functools import cached_property
 from typing import NamedTuple
 
@@ -74,6 +75,7 @@ class Lister:
             span = int(np.bincount(self.graph.parts).max())
         self._low_bits = np.min_scalar_type(2 * span)
         self._ends = np.full(len(self.graph.vertex_labels) or 1, not self.graph.has_several_labels)
+        self._scratch = threading.local()
         self._keys = np.zeros(0, np.int64)  # those of `_arcs_by_key`
 
     def packed(self, images: np.ndarray) -> Packed:
@@ -125,7 +127,10 @@ class Lister:
         Return the lists of those that have few images, how many children were done, and the looks.
         """
         counts = np.empty(len(order.links), np.int64)
-        images = _room_for(IMAGES_OF_A_CALL + order.few, batch.labels.shape[1], self._low_bits)
+        shape, images = (IMAGES_OF_A_CALL + order.few, batch.labels.shape[1]), self._scratch
+        if getattr(images, "shape", None) != shape:
+            images.shape, images.room = shape, _room_for(*shape, self._low_bits)
+        images = images.room
         done, looks = extend(arcs, batch, order, parents, counts, images)
         whole = np.flatnonzero(counts[:done] != TOO_MANY)
         start = np.append(0, np.cumsum(counts[whole]))

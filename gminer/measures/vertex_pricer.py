@@ -15,7 +15,7 @@ from gminer.measures.master import Batch, Done, Master
 from gminer.work import UNLIMITED
 
 STEPS_OF_A_PASS, STEPS_OF_A_ROOT = 100_000, 20  # at first
-# While the gap is wide no cover will be the last, and a dearer one brings fewer, more varied images.
+# While the gap is wide no cover will be the last, and a dear one brings more varied images.
 OVERSHOOT_OF_A_GAP = 3
 
 

@@ -119,8 +119,9 @@ class Wave:
         self.parents = parents or batches.vertices(np.zeros(0))
         if parents:
             generator.narrow_alphabet(parents)
-            self._bloom = np.zeros(1 << len(parents.parents).bit_length(), np.int64)
-            additions.mark_fruitful(parents, self._bloom)
+            slots = 1 << len(parents.parents).bit_length()
+            self._fruitful = additions.Fruitful(np.zeros(slots, int), np.zeros((slots, 2), int))
+            additions.mark_fruitful(parents, self._fruitful)
             self._whole = self._open(0, 1, TRIES_OF_A_WHOLE)
 
     @property
@@ -173,7 +174,7 @@ class Wave:
             while True:
                 tries, kinds = np.empty((room, 6), np.int32), np.empty(room, np.int64)
                 room, made = additions.open_additions(
-                    self.parents, alphabet, self._bloom, span, tries, kinds
+                    self.parents, alphabet, self._fruitful, span, tries, kinds
                 )
                 if room <= len(tries):
                     return tries[:room].copy(), kinds[:room].copy(), made

@@ -20,7 +20,7 @@ Result = TypeVar("Result")
 
 SECONDS_TO_STOP = 0.5
 SECONDS_OF_A_TURN = 0.1  # between looks at the clock and at what has finished
-CALLS_AHEAD = 8  # of `spread`, for each thread: enough to last while their results become rows
+CALLS_AHEAD = 4  # of `spread`, for each thread: enough to last while their results become rows
 LARGEST_BATCH = 256
 LONGEST_BATCH = 5  # times the length that was aimed at
 MOST_WAITING = 20_000  # items whose results wait behind a slow one

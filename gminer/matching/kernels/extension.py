@@ -14,6 +14,7 @@ from gminer.patterns.kernels.additions import FAR, NEAR, NEW, Patterns
 from gminer.vectors import VECTOR_BYTES, copy_items, has_item
 
 TOO_MANY = -1
+TRIES_AT_ONCE, TRIES_OF_A_QUEUE = 4, 256
 HEAD_START = 16  # a list is given up once it grows twice as fast as it may, from 1/16 of its room
 # A way to extend a parent has NEAR and FAR like an addition. From MOVES on, it has a pair for each
 # role that is another in the parent: the role, and its place there.
@@ -65,6 +66,12 @@ class Order(NamedTuple):
     few: int  # the most images of a child
 
 
+class Child(NamedTuple):
+    edges: np.ndarray
+    ways: np.ndarray  # a row for each place at which the parent can be extended to it
+    rivals: np.ndarray  # its edges that are like the added one
+
+
 @kernel
 def extend(
     adjacency: Adjacency,
@@ -80,6 +87,7 @@ def extend(
     for child in order.children:
         most_ways = max(most_ways, batch.first_link[child + 1] - batch.first_link[child])
     ways, rivals = np.empty((most_ways, MOVES + 2 * k), np.int64), np.empty(m, np.int64)
+    tries = np.empty((TRIES_OF_A_QUEUE, 2), np.int64)
     filled = looks = 0
     for at, child in enumerate(order.children):
         if filled + order.few + VECTOR_BYTES >= len(images.first):
@@ -95,16 +103,8 @@ def extend(
             rivals[n_rivals] = edge
             n_rivals += orbit[k + edge] == like
         free = Packed(images.first[filled:], images.low[filled:])
-        counts[at], taken = _extend(
-            adjacency,
-            batch.edges[child],
-            order,
-            at,
-            parents,
-            ways[:n_ways],
-            rivals[:n_rivals],
-            free,
-        )
+        its = Child(batch.edges[child], ways[:n_ways], rivals[:n_rivals])
+        counts[at], taken = _extend(adjacency, order, at, parents, its, tries, free)
         filled += max(counts[at], 0)
         looks += taken
     return len(order.children), looks
@@ -127,53 +127,95 @@ def _describe(batch: Patterns, link: int, key: int, way: np.ndarray) -> None:
 @inner
 def _extend(
     adjacency: Adjacency,
-    edges: np.ndarray,
     order: Order,
     at: int,
     parents: Packed,
-    ways: np.ndarray,
-    rivals: np.ndarray,
+    child: Child,
+    tries: np.ndarray,
     images: Packed,
 ) -> tuple[int, int]:
-    """Each try is written, and counted only if it is an image: a branch would be a poor guess."""
-    k, width = images.low.shape[1], parents.low.shape[1]
+    """Queue a few hundred tries, and then make them. Neither loop has a branch that is a toss-up."""
     top, bottom = order.rows[at, 0], order.rows[at, 1]
-    count = tried = 0
-    for row in range(top, bottom):
-        for number in range(len(ways)):
-            way = ways[unsigned(number)]
-            begin, end = arcs_of(adjacency, rank_at(parents, row, way[NEAR]), way[KEY])
-            if way[FAR] != NEW and begin < end:
-                wanted = rank_at(parents, row, way[FAR])
-                begin = bisect(adjacency.neighbours, begin, end, wanted)
-                end = begin + (begin < end and adjacency.neighbours[unsigned(begin)] == wanted)
-            tried += end - begin
-            for arc in range(begin, end):
-                copy_items(parents.low, row * width, width, images.low, count * k)
-                images.first[unsigned(count)], is_image = parents.first[unsigned(row)], True
-                for move in range(MOVES, way[END_OF_MOVES], 2):
-                    role, place = unsigned(way[unsigned(move)]), unsigned(way[unsigned(move + 1)])
-                    images.low[unsigned(count), role] = parents.low[unsigned(row), place]
-                if way[FAR] == NEW:
-                    vertex = signed(adjacency.neighbours[unsigned(arc)])
-                    images.low[unsigned(count), unsigned(way[NEW_ROLE])] = vertex
-                    is_image = not has_item(parents.low, row * width, width, vertex)
-                if len(rivals) > 1:
-                    is_image &= _is_highest(images, count, edges, way[ADDED], rivals, order)
-                count += is_image
-                if count > order.few:
-                    return TOO_MANY, (row - top) * len(ways) + tried
-        if (count - order.few // HEAD_START) * (bottom - top) > 2 * order.few * (row + 1 - top):
-            return TOO_MANY, (row - top) * len(ways) + tried
-    return count, (bottom - top) * len(ways) + tried
+    row, way, begin, end = top - 1, len(child.ways) - 1, signed(0), signed(0)
+    count = looks = 0
+    while row < bottom:
+        queued = 0
+        while queued < len(tries) - TRIES_AT_ONCE:
+            if begin == end:
+                is_last = way + 1 == len(child.ways)
+                row, way = row + is_last, 0 if is_last else way + 1
+                if row == bottom:
+                    break
+                begin, end = _arcs_to_try(adjacency, parents, row, child.ways[unsigned(way)])
+                looks += 1
+            for ahead in range(TRIES_AT_ONCE):  # more than there are, mostly
+                its = tries[unsigned(queued + ahead)]
+                its[0], its[1] = row << 16 | way, begin + ahead
+            taken = min(end - begin, TRIES_AT_ONCE)
+            queued, begin = queued + taken, begin + taken
+        looks += queued
+        if child.ways[0, FAR] == NEW:
+            queued = _keep_new_vertices(adjacency, parents, tries[:queued])
+        count = _make(parents, child, tries[:queued], images, count, order)
+        ahead_of_time = (count - order.few // HEAD_START) * (bottom - top)
+        if count > order.few or ahead_of_time > 2 * order.few * (row + 1 - top):
+            return TOO_MANY, looks
+    return count, looks
 
 
 @inner
-def _is_highest(
-    images: Packed, row: int, edges: np.ndarray, added: int, rivals: np.ndarray, order: Order
-) -> bool:
-    highest = own = 0
-    for edge in rivals:
+def _arcs_to_try(
+    adjacency: Adjacency, parents: Packed, row: int, way: np.ndarray
+) -> tuple[int, int]:
+    begin, end = arcs_of(adjacency, rank_at(parents, row, way[NEAR]), way[KEY])
+    if way[FAR] != NEW and begin < end:
+        wanted = rank_at(parents, row, way[FAR])
+        begin = bisect(adjacency.neighbours, begin, end, wanted)
+        end = begin + (begin < end and adjacency.neighbours[unsigned(begin)] == wanted)
+    return begin, end
+
+
+@inner
+def _keep_new_vertices(adjacency: Adjacency, parents: Packed, tries: np.ndarray) -> int:
+    """Keep the tries whose arc leads out of the image, with its vertex in place of the arc."""
+    width, kept = parents.low.shape[1], 0
+    for at in range(len(tries)):
+        source, vertex = tries[at, 0], signed(adjacency.neighbours[unsigned(tries[at, 1])])
+        tries[unsigned(kept), 0], tries[unsigned(kept), 1] = source, vertex
+        kept += not has_item(parents.low, (source >> 16) * width, width, vertex)
+    return kept
+
+
+@inner
+def _make(
+    parents: Packed,
+    child: Child,
+    tries: np.ndarray,
+    images: Packed,
+    count: int,
+    order: Order,
+) -> int:
+    """Write each try after the `count` images so far, and count it unless a rival gives it."""
+    k, width = images.low.shape[1], parents.low.shape[1]
+    for at in range(len(tries)):
+        row, way = tries[at, 0] >> 16, child.ways[unsigned(tries[at, 0] & 0xFFFF)]
+        copy_items(parents.low, row * width, width, images.low, count * k)
+        images.first[unsigned(count)] = parents.first[unsigned(row)]
+        for move in range(MOVES, way[END_OF_MOVES], 2):
+            role, place = unsigned(way[unsigned(move)]), unsigned(way[unsigned(move + 1)])
+            images.low[unsigned(count), role] = parents.low[unsigned(row), place]
+        if width < k:
+            images.low[unsigned(count), unsigned(way[NEW_ROLE])] = tries[at, 1]
+        count += len(child.rivals) == 1 or _is_highest(images, count, child, way[ADDED], order)
+        if count > order.few:
+            break
+    return count
+
+
+@inner
+def _is_highest(images: Packed, row: int, child: Child, added: int, order: Order) -> bool:
+    highest, own, edges = 0, 0, child.edges
+    for edge in child.rivals:
         tail = signed(images.low[unsigned(row), unsigned(edges[unsigned(edge), 0])])
         head = signed(images.low[unsigned(row), unsigned(edges[unsigned(edge), 1])])
         pair = tail << 31 | head if order.directed or tail > head else head << 31 | tail

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gminer.compiled import count_bits, inner, kernel, signed, unsigned
+from gminer.compiled import count_bits, inner, kernel, signed, trailing_zeros, unsigned
 from gminer.patterns.kernels.isomorphism import HALF, SPREAD, mix
 
 NEW = -1  # in place of a vertex that a parent doesn't have
@@ -42,19 +42,29 @@ class Alphabet(NamedTuple):
     repeats: bool = False  # whether two vertices may have the same edge again, as events may
 
 
+class Fruitful(NamedTuple):
+    """The additions that gave kept patterns. Both tables have a power of 2 for their length."""
+
+    bloom: np.ndarray  # (words,)
+    sites: np.ndarray  # (slots, 2) by parent, its vertices that got a leaf, and a chord, as bits
+
+
 @kernel
-def mark_fruitful(patterns: Patterns, bloom: np.ndarray) -> None:
+def mark_fruitful(patterns: Patterns, fruitful: Fruitful) -> None:
+    bloom, sites = fruitful
     for link in range(len(patterns.parents)):
         its = patterns.additions[link]
         bit = _bit(patterns.parents[link], its[NEAR], its[FAR], its[LABEL], its[BACK], its[END])
         bloom[bit >> 6 & len(bloom) - 1] |= 1 << (bit & 63)
+        ends = 1 << its[NEAR] | (0 if its[FAR] == NEW else 1 << its[FAR])
+        sites[_slot(patterns.parents[link], sites), unsigned(its[FAR] != NEW)] |= ends
 
 
 @kernel
 def open_additions(
     patterns: Patterns,
     alphabet: Alphabet,
-    bloom: np.ndarray,
+    fruitful: Fruitful,
     span: tuple[int, int, int, int],
     additions: np.ndarray,
     kinds: np.ndarray,
@@ -67,13 +77,18 @@ def open_additions(
     begin, end, part, n_parts = span
     count = tests = 0
     k, arms = patterns.labels.shape[1], alphabet.arms
+    bloom, partners = fruitful.bloom, np.empty(k, np.int64)
     for at in range(begin, end):
         labels, edges = patterns.labels[at], patterns.edges[at]
         grows, digest = labels[k - 1] == NEW, 0
         for edge in range(len(edges)):
             digest += _kind(labels[edges[edge, 0]], edges[edge, 2], labels[edges[edge, 1]])
+        _find_partners(patterns, at, fruitful.sites, partners)
+        tests += k
         for near in range(k - 1):
-            for far in range(NEW if grows else near + 1, 0 if grows else k):
+            left = partners[near] >> near + 1 << near + 1
+            while left:
+                far, left = NEW if grows else trailing_zeros(left), left & left - 1
                 last = alphabet.start[labels[near] + 1]
                 arm = _first_arm(arms, alphabet.start[labels[near]], last, labels[far])
                 while arm < last and (grows or arms[arm, END] == labels[far]):
@@ -105,6 +120,31 @@ def have_all_parents(patterns: Patterns, flags: np.ndarray) -> None:
                 is_linked |= orbit[k + patterns.added[link]] == k + edge
             if not is_linked and _can_go(edges, edge, k):
                 flags[at] = False
+
+
+@inner
+def _find_partners(patterns: Patterns, at: int, sites: np.ndarray, partners: np.ndarray) -> None:
+    """For each vertex, those to which no parent's sites rule out an edge. A new one is the last."""
+    k, grows = len(partners), patterns.labels[at, len(partners) - 1] == NEW
+    for vertex in range(k):
+        partners[vertex] = 1 << k - 1 if grows else (1 << k) - 1
+    for link in range(patterns.first_link[at], patterns.first_link[at + 1]):
+        its, places = sites[_slot(patterns.parents[link], sites)], patterns.places[link]
+        leaves = chords = new = 0  # by the numbers that the vertices have here
+        for vertex in range(k):
+            if places[vertex] == NEW:
+                new |= 1 << vertex
+            else:
+                leaves |= (its[0] >> places[vertex] & 1) << vertex
+                chords |= (its[1] >> places[vertex] & 1) << vertex
+        for vertex in range(k):
+            allowed = (leaves >> vertex & 1) * new | (chords >> vertex & 1) * chords
+            partners[vertex] &= leaves | new if new >> vertex & 1 else allowed
+
+
+@inner
+def _slot(serial: int, sites: np.ndarray) -> int:
+    return serial & len(sites) - 1
 
 
 @inner
