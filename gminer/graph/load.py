@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 import msgspec
+import pyarrow as pa
 
 from gminer.config.graph import GraphOptions
 from gminer.config.keywords import keywords
@@ -57,7 +58,9 @@ def read_graph(graph: Any, /, *, labels: Any = None, **options: "Unpack[GraphKey
 
 def load_graph(source: Any, options: GraphOptions, labels: Any = None) -> Graph:
     """Like `read_graph`, with checked options. `labels` takes the place of `options.labels`."""
-    return with_window(_loaded(source, options, labels), options.within)
+    graph = with_window(_loaded(source, options, labels), options.within)
+    pa.default_memory_pool().release_unused()  # the text's memory, which numpy could not reuse
+    return graph
 
 
 def _loaded(source: Any, options: GraphOptions, labels: Any) -> Graph:

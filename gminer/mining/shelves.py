@@ -22,12 +22,12 @@ class Shelf(dict[int, T], Generic[T]):
 
     def __init__(self, room: int) -> None:
         self.room, self.whole_room = room, room
-        self.spare: deque[int] = deque()  # those that make way, once half the room is taken
+        self.spare: deque[int] = deque()  # those that make way, once a quarter of the room is taken
         self._held: dict[int, tuple[Size, int]] = {}
 
     def put(self, size: Size, number: int, value: T, n_bytes: int) -> None:
         n_bytes += BYTES_OF_AN_ENTRY
-        while n_bytes > self.room - self.whole_room // 2 and self.spare:
+        while n_bytes > self.room - self.whole_room * 3 // 4 and self.spare:
             self.drop(self.spare.popleft())
         if n_bytes <= self.room:
             self[number], self._held[number] = value, (size, n_bytes)
