@@ -61,7 +61,9 @@ class Pricing:
         for role in root_roles:
             lower = twin_order(part.links, matcher.orbit, role) | rooted << role
             plan = make_plan(part.links, lower, matcher.sizes, role)
-            lookahead, looks = look_ahead(space.adjacency, space.domains, space.floors, plan)
+            lookahead, looks = look_ahead(
+                space.adjacency, space.domains, space.floors, plan, too_dear
+            )
             meter.charge(costs.look_ahead(looks))
             queue = Queue(space._replace(lookahead=lookahead), plan, RAISE, too_dear, overshoot)
             with meter.at_most(steps // len(root_roles)):

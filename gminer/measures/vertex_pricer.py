@@ -14,9 +14,9 @@ from gminer.measures.bounds import Bounds, Goal
 from gminer.measures.master import Batch, Done, Master
 from gminer.work import UNLIMITED
 
-STEPS_OF_A_PASS, STEPS_OF_A_ROOT = 100_000, 20  # at first
+STEPS_OF_A_PASS, STEPS_OF_A_ROOT = 100_000, 12  # at first
 # While the gap is wide no cover will be the last, and a dear one brings more varied images.
-OVERSHOOT_OF_A_GAP = 3
+OVERSHOOT_OF_A_GAP = 2
 
 
 class VertexPricer:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gminer.compiled import inner, kernel, signed, unsigned
-from gminer.matching.kernels.adjacency import Adjacency, arcs_of, has, next_member
+from gminer.compiled import inner, kernel, signed, trailing_zeros, unsigned
+from gminer.matching.kernels.adjacency import Adjacency, arcs_of, has
 from gminer.matching.kernels.plan import Plan
 
 UNAFFORDABLE = 2.0
@@ -27,35 +27,46 @@ NO_LOOKAHEAD = Lookahead(np.zeros((0, 0)), np.zeros((0, 0)))
 
 @kernel
 def look_ahead(
-    adjacency: Adjacency, domains: np.ndarray, floors: np.ndarray, plan: Plan
+    adjacency: Adjacency, domains: np.ndarray, floors: np.ndarray, plan: Plan, roots: int
 ) -> tuple[Lookahead, int]:
-    """Return the tables, and the steps that they took."""
+    """Return the tables for the roots below the rank `roots`, and the steps that they took."""
     shape = len(plan.role), len(floors)
     tables = Lookahead(np.empty(shape), np.zeros(shape))
-    return tables, _fill(adjacency, domains, floors, plan, tables)
+    return tables, _fill(adjacency, domains, floors, plan, roots, tables)
 
 
 @inner
 def _fill(
-    adjacency: Adjacency, domains: np.ndarray, floors: np.ndarray, plan: Plan, tables: Lookahead
+    adjacency: Adjacency,
+    domains: np.ndarray,
+    floors: np.ndarray,
+    plan: Plan,
+    roots: int,
+    tables: Lookahead,
 ) -> int:
     steps = 0
     for depth in range(len(plan.role) - 1, 0, -1):
         link = plan.first_link[depth]
         parent, below = plan.link_depth[link], tables.below[depth]
-        role, vertex = plan.role[depth], next_member(domains, plan.role[parent], 0)
-        while vertex >= 0:
-            least = UNAFFORDABLE
-            begin, end = arcs_of(adjacency, vertex, plan.link_key[link])
-            for at in range(begin, end):
-                neighbour = unsigned(adjacency.neighbours[unsigned(at)])
-                if floors[neighbour] >= least:
-                    break
-                if has(domains, role, signed(neighbour)):
-                    least = min(least, floors[neighbour] + below[neighbour])
-                steps += 1
-            tables.branch[depth, vertex] = least
-            tables.below[parent, vertex] += least
-            steps += 4
-            vertex = next_member(domains, plan.role[parent], vertex + 1)
+        role, key, last = plan.role[depth], plan.link_key[link], len(floors) if parent else roots
+        branch, above = tables.branch[depth], tables.below[parent]
+        for word in range(last + 63 >> 6):
+            members = domains[plan.role[parent], word]
+            while members:
+                vertex, members = (
+                    unsigned(64 * word + trailing_zeros(members)),
+                    members & members - 1,
+                )
+                least = UNAFFORDABLE
+                begin, end = arcs_of(adjacency, signed(vertex), key)
+                for at in range(begin, end):
+                    neighbour = unsigned(adjacency.neighbours[unsigned(at)])
+                    if floors[neighbour] >= least:
+                        break
+                    cost = floors[neighbour] + below[neighbour]
+                    least = min(least, cost if has(domains, role, signed(neighbour)) else least)
+                    steps += 1
+                branch[vertex] = least
+                above[vertex] += least
+                steps += 4
     return steps + tables.below.size // 8
