@@ -79,7 +79,8 @@ class Gathering:
         self.listing_steps *= GROWTH
         if search.is_done and search.found <= tau:
             # Low degrees first, which is the better order for a greedy packing.
-            self._offer_all(np.ascontiguousarray(joined(self.listed, search.k)[::-1]))
+            images = joined(self.listed, search.k)
+            self._offer_all(images.take(np.arange(len(images) - 1, -1, -1), axis=0))
             return
         if self.packed and 0 < threshold <= search.found:
             self.pricer.offer_some(joined(self.listed, search.k), threshold)

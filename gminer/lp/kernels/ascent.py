@@ -60,9 +60,29 @@ def converge(
     `best` is the packing and the cover that prove `bounds`, and is kept so. Return the new bounds,
     the next turn and the looks.
     """
-    lower, upper = bounds
     columns, resources = _compact(columns)
-    n, m = len(point.weights), len(resources)
+    prices = np.empty((2, len(resources)))
+    for new, old in enumerate(resources):
+        prices[0, new], prices[1, new] = point.prices[old], best.prices[old]
+    points = Point(point.weights, prices[0]), Point(best.weights, prices[1])
+    outcome = converge_compact(columns, points[0], points[1], bounds, target, turn, most_looks)
+    for new, old in enumerate(resources):
+        point.prices[old], best.prices[old] = prices[0, new], prices[1, new]
+    return outcome
+
+
+@kernel
+def converge_compact(
+    columns: Columns,
+    point: Point,
+    best: Point,
+    bounds: tuple[float, float],
+    target: Target,
+    turn: int,
+    most_looks: int,
+) -> tuple[float, float, int, int]:
+    """The same where every resource is in use."""
+    (lower, upper), n, m = bounds, len(point.weights), columns.n_resources
     work = WorkingSet(
         np.empty(n, np.int64),
         np.zeros(n, np.int32),
@@ -72,9 +92,7 @@ def converge(
         np.empty(n),
         np.empty(n),
     )
-    prices, cover, pressure = np.empty(m), np.empty(m), np.empty(m)
-    for resource in range(m):
-        prices[resource] = cover[resource] = point.prices[resources[resource]]
+    prices, cover, pressure = point.prices, point.prices.copy(), np.empty(m)
     size, looks, gap, last_turn = 0, 0, target.gap, -1
     for column in range(n):
         if point.weights[column] > 0:
@@ -85,7 +103,7 @@ def converge(
         if total <= upper:
             upper = total
             for resource in range(m):
-                best.prices[resources[resource]] = cover[resource]
+                best.prices[resource] = cover[resource]
         if target.polish and last_turn < 0 and is_enough(lower, upper, gap, target.threshold):
             gap, last_turn = 0.0, turn + turn // 2 + 2
         is_late = looks > most_looks and last_turn < 0
@@ -107,7 +125,7 @@ def converge(
         looks += (rounds + LOOKS_OF_A_PROOF) * m // 2 + len(columns.entries) + n
         size = _drop_idle(part, prices, work)
         for resource in range(m):
-            point.prices[resources[resource]] = cover[resource] = prices[resource]
+            cover[resource] = prices[resource]
         make_cover(part, cover, work.cheap, 1.0)  # so that only other columns are found cheap
         turn += 1
     return lower, upper, turn, looks + 4 * len(columns.entries)

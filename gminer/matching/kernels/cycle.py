@@ -47,7 +47,7 @@ class Rule(NamedTuple):
 @kernel
 def make_roots(domains: np.ndarray, role: int, size: int, end: int) -> Roots:
     """Queue the members of a role's domain, of which there are `size`, below the rank `end`."""
-    cursors = np.zeros((size, len(domains)), np.int32)
+    cursors = np.zeros((min(size, end), len(domains)), np.int32)
     count = 0
     vertex = next_member(domains, role, 0)
     while 0 <= vertex < end:

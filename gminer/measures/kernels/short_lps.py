@@ -4,7 +4,7 @@ import numpy as np
 
 from gminer.compiled import kernel, signed, unsigned
 from gminer.lp.columns import Columns
-from gminer.lp.kernels.ascent import MODEST, Point, Target, converge, is_enough
+from gminer.lp.kernels.ascent import MODEST, Point, Target, converge_compact, is_enough
 from gminer.matching.kernels.extension import Packed, rank_at
 
 LOOKS_OF_A_LIST = 2_000_000  # a harder LP is a task, which is saved and may run on a cluster
@@ -39,7 +39,7 @@ def solve(
                 number[unsigned(vertices[used])] = 0
             point, best = Point(np.zeros(n), np.zeros(m)), Point(np.zeros(n), np.zeros(m))
             known, lp = (bounds[0, at], bounds[1, at]), Columns(first, entries, m, k)
-            bounds[0, at], bounds[1, at], _, more = converge(
+            bounds[0, at], bounds[1, at], _, more = converge_compact(
                 lp, point, best, known, target, signed(0), signed(LOOKS_OF_A_LIST)
             )
             looks += more
