@@ -121,6 +121,7 @@ class Pricer(Protocol):
     """What ν* needs to know of a notion of overlap. All that it proves, it offers to `master`."""
 
     master: Master
+    finds_it_easy: bool  # there has been a pass, and none had to be cut short
 
     def offer_disjoint(self, maps: np.ndarray, is_maximal: bool) -> None:
         """Take note of images without a common vertex."""

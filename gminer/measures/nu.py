@@ -98,7 +98,8 @@ def _tighten(
         if master.solution and not done(master.bounds):
             # Dropping columns at any other time could go round in circles.
             has_risen = master.bounds.lower > before * (1 + ROUNDING)
-            # A cover is scaled by the limit, so with this one any round may be the last.
-            limit = 1 - SHARE_OF_PRICING * (SHARE_OF_WANTED_GAP * gap or slack)
+            # A cover is scaled by the limit, so a close one may end the rounds. It prunes less.
+            is_close = gap == NEAR and pricer.finds_it_easy
+            limit = 1 - SHARE_OF_PRICING * (SHARE_OF_WANTED_GAP * gap if is_close else slack)
             master.hold_more(pricer.price(master.solution.prices, limit, done), has_risen)
             yield master.bounds

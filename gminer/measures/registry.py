@@ -107,7 +107,7 @@ def judge(matcher: Matcher, options: MeasureOptions, goal: Goal) -> Verdict:
         return _judge_induced(matcher, options, goal)
     bounds = _last_bounds(matcher, options, goal)
     report = _is_reported(bounds, goal)
-    extend = report or (bounds.lower > 0 and not _may_prune(matcher.pattern, options))
+    extend = report or _is_spared(bounds, matcher.pattern, options)
     return Verdict(bounds, report, extend, not goal.decided(bounds))
 
 
@@ -179,7 +179,7 @@ def _judge_induced(matcher: Matcher, options: MeasureOptions, goal: Goal) -> Ver
         strict = Matcher(*arguments, matcher.domains.copy(), induced=True)
         bounds = _last_bounds(strict, options, goal)
         bounds = bounds._replace(upper=min(bounds.upper, loose.upper))
-    extend = may_be_frequent or (loose.lower > 0 and not _may_prune(matcher.pattern, options))
+    extend = may_be_frequent or _is_spared(loose, matcher.pattern, options)
     return Verdict(bounds, _is_reported(bounds, goal), extend, not goal.decided(bounds))
 
 
@@ -203,5 +203,7 @@ def _is_reported(bounds: Bounds, goal: Goal) -> bool:
     return goal.frequent(bounds) or (not goal.decided(bounds) and goal.precision != "capped")
 
 
-def _may_prune(pattern: Pattern, options: MeasureOptions) -> bool:
-    return options.notion.prunes(pattern.n_edges, labels_of(pattern))
+def _is_spared(bounds: Bounds, pattern: Pattern, options: MeasureOptions) -> bool:
+    """Whether a rare pattern may still have frequent children. It needs an image, which gives 1."""
+    may_occur = bounds.upper >= Goal(1, "decide").needed
+    return may_occur and not options.notion.prunes(pattern.n_edges, labels_of(pattern))

@@ -15,8 +15,7 @@ from gminer.measures.master import Batch, Done, Master
 from gminer.work import UNLIMITED
 
 STEPS_OF_A_PASS, STEPS_OF_A_ROOT = 100_000, 12  # at first
-# While the gap is wide no cover will be the last, and a dear one brings more varied images.
-OVERSHOOT_OF_A_GAP = 2
+FIRST_OVERSHOOT = 3.0  # the first cover is never the last, and a dear one brings more varied images
 
 
 class VertexPricer:
@@ -24,6 +23,7 @@ class VertexPricer:
         self.matcher, self.n, self.master = matcher, matcher.index.n_vertices, Master(matcher)
         self.master.offer_cover(*bound_by_domains(matcher))
         self.steps_of_a_pass = STEPS_OF_A_PASS + STEPS_OF_A_ROOT * sum(matcher.sizes.tolist())
+        self.passes, self.finds_it_easy = 0, False
 
     @cached_property
     def pricing(self) -> Pricing:
@@ -45,9 +45,10 @@ class VertexPricer:
         return iter(())
 
     def price(self, prices: np.ndarray, limit: float, done: Done) -> list[Batch]:
-        (lower, upper, *_), room = self.master.bounds, self.master.room + self.n
-        overshoot = float(1 + OVERSHOOT_OF_A_GAP * (1 - lower / upper))
+        room, overshoot = self.master.room + self.n, 1.0 if self.passes else FIRST_OVERSHOOT
         priced = self.pricing.run(prices, limit, room, self.steps_of_a_pass, overshoot)
+        self.finds_it_easy = (self.finds_it_easy or not self.passes) and not priced.surcharge
+        self.passes += 1
         cover = np.minimum(priced.prices / limit, 1)
         self.master.offer_cover(total := float(cover.sum()), cover.copy)
         if 2 * priced.surcharge > total - self.master.bounds.lower:

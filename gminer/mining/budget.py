@@ -22,11 +22,15 @@ class Budget:
         return min(self.steps // 3, max(self.left, 0) // 2 + self.steps // 8)
 
     def spend(self, cost: Cost, most_steps: int = UNLIMITED) -> None:
-        """Give a piece of work to the core that is behind. It was cut if it passed `most_steps`."""
-        self.summary.spend(*cost)
-        self._lead = abs(self._lead - cost.steps)
+        """End the run if the budget is used up, or the work was cut as it passed `most_steps`."""
+        self.count(cost)
         if cost.steps > most_steps or self.left < 0:
             raise Halt(Reason.BUDGET)
+
+    def count(self, cost: Cost) -> None:
+        """Give a piece of work to the core that is behind."""
+        self.summary.spend(*cost)
+        self._lead = abs(self._lead - cost.steps)
 
     def wait_for_both_cores(self) -> None:
         """What comes next needs all the results so far, so the core that is behind is idle."""

@@ -89,7 +89,7 @@ class LevelWise:
                 self._note(judged, reports[places])
                 if (shown := verdicts["report"] & reports[places]).any():
                     yield judged.only(shown)
-                    self.budget.spend(Cost(costs.rows(int(shown.sum()), *self.heritage.wave.size)))
+                    self.budget.count(Cost(costs.rows(int(shown.sum()), *self.heritage.wave.size)))
             if self.heritage.has_children:
                 self.generator.keep(batch, kept, images)
 

@@ -14,6 +14,7 @@ from gminer.mining.shelves import BEGIN, BLOCK, END, NOT_LISTED
 from gminer.patterns.kernels.additions import FAR, NEW, Patterns
 
 LISTS_OF_A_CALL, ROWS_OF_A_CALL = 4096, 1 << 17
+CALLS_AHEAD = 6  # so that the threads have work while the main one makes rows
 
 
 class _Call(NamedTuple):
@@ -43,7 +44,9 @@ def list_images(batch: Patterns, heritage: Heritage, glance: Glance) -> Iterator
 
     def in_turn(calls: Iterable[_Call]) -> Iterator[Glanced]:
         """A call that runs out of room leaves the rest of its children to two further ones."""
-        for listed, (children, block, uses_up), done in executor.spread(extended, calls):
+        for listed, (children, block, uses_up), done in executor.spread(
+            extended, calls, CALLS_AHEAD
+        ):
             yield listed
             halves = np.array_split(children[done:], 2)
             yield from in_turn(_Call(half, block, []) for half in halves if len(half))

@@ -71,7 +71,7 @@ class Judge:
             heritage.read_domains_off_lists(batch, is_searched)
         searches = (
             (Candidate(batch, at, self.graph), goals[reports.item(at)], None)
-            for at in np.flatnonzero(is_searched)[::-1].tolist()  # about the dearest first
+            for at in np.flatnonzero(is_searched).tolist()
         )
         yield from self.answers(chain(waiting, searches))
 

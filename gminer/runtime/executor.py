@@ -20,7 +20,6 @@ Result = TypeVar("Result")
 
 SECONDS_TO_STOP = 0.5
 SECONDS_OF_A_TURN = 0.1  # between looks at the clock and at what has finished
-CALLS_AHEAD = 4  # of `spread`, for each thread: enough to last while their results become rows
 LARGEST_BATCH = 256
 LONGEST_BATCH = 5  # times the length that was aimed at
 MOST_WAITING = 20_000  # items whose results wait behind a slow one
@@ -147,12 +146,17 @@ class Executor:
         [(_, result)] = self.map(lambda *_: function(), [None])
         return result
 
-    def spread(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-        """Map on this machine's threads, for work that is done faster than it is sent or saved."""
+    def spread(
+        self, function: Callable[[Item], Result], items: Iterable[Item], ahead: int = 2
+    ) -> Iterator[Result]:
+        """Map on this machine's threads, for work that is done faster than it is sent or saved.
+
+        Each thread may be so many calls `ahead` of the results that have been taken.
+        """
         running: deque[Future] = deque()
         items = iter(items)
         while True:
-            for item in islice(items, CALLS_AHEAD * self._threads - len(running)):
+            for item in islice(items, ahead * self._threads - len(running)):
                 running.append(self._pool.submit(function, item))
             if not running:
                 return

@@ -26,7 +26,9 @@ class InlineExecutor(Executor):
         for item in items:
             yield item, function(self.context, task_of(item))
 
-    def spread(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    def spread(
+        self, function: Callable[[Item], Result], items: Iterable[Item], ahead: int = 0
+    ) -> Iterator[Result]:
         for item in items:
             self.check()
             yield function(item)

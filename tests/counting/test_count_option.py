@@ -71,6 +71,7 @@ def test_a_listing_that_its_budget_cuts_short_is_not_said_to_be_over_tau(
     measure, tmp_path, capsys, monkeypatch
 ):
     monkeypatch.setattr("gminer.measures.effort.STEPS_OF_AUTO", 0)
+    monkeypatch.setattr("gminer.measures.gathering.FIRST_STEPS", 1)  # ν* begins with a listing
     options = {"minsup": 1, "max_vertices": 3, "measure": measure, "induced": True}
     rows = gminer.mine(GRAPH, **options, out=tmp_path)
     assert None in [row.images for row in rows] and not any(row.over_tau for row in rows)

@@ -45,7 +45,7 @@ def test_automorphisms_past_a_machine_word_are_counted():
 SHORTAGES = {
     "none": {},
     "short lists": {"measures.lists.NEVER_FEW": 2},
-    "little memory": {"mining.heritage.BYTES_OF_LISTS": 3000},
+    "little memory": {"mining.heritage.BYTES_OF_LISTS": 900},
     "small calls": {
         "matching.lists.IMAGES_OF_A_CALL": 5,
         "mining.listing.ROWS_OF_A_CALL": 64,
@@ -56,7 +56,7 @@ SHORTAGES = {
     "waves in parts": {
         "patterns.candidates.TRIES_OF_A_WHOLE": 30,
         "patterns.candidates.TRIES_OF_A_PART": 20,
-        "mining.heritage.BYTES_OF_LISTS": 6000,
+        "mining.heritage.BYTES_OF_LISTS": 1800,
     },
 }
 

@@ -165,7 +165,7 @@ def test_searches_that_are_cut_short_still_give_true_bounds(monkeypatch, seed):
 
     search = Matcher(row.query.index, row.pattern, 2, Meter())
     prices = np.random.default_rng(seed).uniform(0, 0.25, 9)
-    pricing = Pricing(search).run(prices, 0.9, room=1, steps=40)
+    pricing = Pricing(search).run(prices, 0.9, room=1, steps=40, overshoot=1.0 + seed % 2)
     assert pricing.surcharge > 0
     raised = pricing.prices[search.index.rank_of]
     assert min(raised[list(vertices)].sum() for vertices, _ in images) >= 0.9 - 1e-12

@@ -20,6 +20,8 @@ WORTH_ANOTHER_SAMPLE = 0.05  # of the open gap
 
 
 class StreamPricer:
+    finds_it_easy = False
+
     def __init__(self, images: Images) -> None:
         self.images, self.master, self.meter = images, Master(images.matcher), images.meter
         self.steps_of_a_pass, self.passes_are_long = STEPS_OF_A_PASS, False
