@@ -1,6 +1,7 @@
 """The matcher's short cut: a batch's patterns that have few images are listed all at once."""
 
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -28,61 +29,66 @@ def list_images(batch: Patterns, heritage: Heritage, glance: Glance) -> Iterator
 
     One thread does both while the images are in its cache, and only what is still needed is held.
     """
-    lister, executor, few = heritage.lister, heritage.executor, heritage.few
-    k = batch.labels.shape[1]
 
     def by_kind(batch: Patterns) -> Glanced:
         began = clock.now()
-        return glance(lister.by_kind(batch, few), 0, began)
-
-    def extended(call: _Call) -> tuple[Glanced, _Call, int]:
-        began, children = clock.now(), call.children
-        rows = np.ascontiguousarray(places[children, BEGIN:])
-        order = Order(children, links[children], rows, keys, lister.graph.directed, few)
-        lists, done, looks = lister.extended(batch, arcs, order, call.block.images)
-        return glance(lists, looks, began), call, done
-
-    def in_turn(calls: Iterable[_Call]) -> Iterator[Glanced]:
-        """A call that runs out of room leaves the rest of its children to two further ones."""
-        for listed, (children, block, uses_up), done in executor.spread(
-            extended, calls, CALLS_AHEAD
-        ):
-            yield listed
-            halves = np.array_split(children[done:], 2)
-            yield from in_turn(_Call(half, block, []) for half in halves if len(half))
-            # Not when the call is sent: how far ahead that is depends on the number of threads.
-            heritage.lists.spare.extend(uses_up)
-
-    def calls() -> Iterator[_Call]:
-        """A smaller parent's list is of no more use once the last of its children has it."""
-        wave, shares = heritage.wave, _shares(places)
-        is_whole = wave.tried == wave.tries
-        smaller = heritage.lists.smaller_than((k - 1, wave.n_edges)) if is_whole else []
-        numbers = [places.item(share[0], BLOCK) for share in shares]
-        heritage.lists.spare.extend(sorted(set(smaller) - set(numbers)))
-        for share, number, next_number in zip(shares, numbers, [*numbers[1:], None], strict=False):
-            is_last = number != next_number and number in smaller
-            yield _Call(share, heritage.lists[number], [number] * is_last)
+        return glance(heritage.lister.by_kind(batch, heritage.few), 0, began)
 
     if batch.edges.shape[1] < 2:
-        listings, many = executor.spread(by_kind, [batch]), np.ones(len(batch.serials), bool)
+        listings = heritage.executor.spread(by_kind, [batch])
+        many = np.ones(len(batch.serials), bool)
     else:
-        links, places = heritage.shortest_lists(batch)
-        if (lacking := places[:, BLOCK] == NOT_LISTED).any():
-            heritage.prepare(batch, lacking)
-            links, places = heritage.shortest_lists(batch)
-        if (has_list := places[:, BLOCK] != NOT_LISTED).any():
-            arcs, keys = lister.arcs(batch)
-        listings = in_turn(calls())
+        extension = _Extension(batch, heritage, glance)
+        listings = extension.in_turn(extension.calls())
         # A leaf more seldom makes the images fewer, so those are not worth trying to list.
         has_leaf = np.minimum.reduceat(batch.additions[:, FAR], batch.first_link[:-1]) == NEW
-        many = has_list | has_leaf
+        many = has_leaf | (extension.places[:, BLOCK] != NOT_LISTED)
     for listed in listings:
         heritage.spend(listed.cost)
         heritage.lists.add(heritage.wave.size, listed.of_parents)
         many[listed.chosen] = False
         yield listed
     heritage.have_many.update(batch.serials[many].tolist())
+
+
+class _Extension:
+    """Each pattern of a batch extends the shortest list that any of its parents has."""
+
+    def __init__(self, batch: Patterns, heritage: Heritage, glance: Glance) -> None:
+        self.batch, self.heritage, self.glance = batch, heritage, glance
+        self.links, self.places = heritage.shortest_lists(batch)
+        if (lacking := self.places[:, BLOCK] == NOT_LISTED).any():
+            heritage.prepare(batch, lacking)
+            self.links, self.places = heritage.shortest_lists(batch)
+        if (self.places[:, BLOCK] != NOT_LISTED).any():
+            self.arcs, self.keys = heritage.lister.arcs(batch)
+
+    def calls(self) -> Iterator[_Call]:
+        """A smaller parent's list is of no more use once the last of its children has it."""
+        wave, shelf, shares = self.heritage.wave, self.heritage.lists, _shares(self.places)
+        is_last_batch = wave.tried == wave.tries
+        smaller = shelf.smaller_than((wave.n_vertices - 1, wave.n_edges)) if is_last_batch else []
+        numbers = [self.places.item(share[0], BLOCK) for share in shares]
+        shelf.spare.extend(sorted(set(smaller) - set(numbers)))
+        for share, number, next_number in zip_longest(shares, numbers, numbers[1:]):
+            uses_it_up = number != next_number and number in smaller
+            yield _Call(share, shelf[number], [number] * uses_it_up)
+
+    def in_turn(self, calls: Iterable[_Call]) -> Iterator[Glanced]:
+        """A call that runs out of room leaves the rest of its children to two further ones."""
+        for listed, call, done in self.heritage.executor.spread(self._run, calls, CALLS_AHEAD):
+            yield listed
+            halves = np.array_split(call.children[done:], 2)
+            yield from self.in_turn(_Call(half, call.block, []) for half in halves if len(half))
+            # Not when the call is sent: how far ahead that is depends on the number of threads.
+            self.heritage.lists.spare.extend(call.uses_up)
+
+    def _run(self, call: _Call) -> tuple[Glanced, _Call, int]:
+        began, children, lister = clock.now(), call.children, self.heritage.lister
+        rows, directed = np.ascontiguousarray(self.places[children, BEGIN:]), lister.graph.directed
+        order = Order(children, self.links[children], rows, self.keys, directed, self.heritage.few)
+        lists, done, looks = lister.extended(self.batch, self.arcs, order, call.block.images)
+        return self.glance(lists, looks, began), call, done
 
 
 def _shares(places: np.ndarray) -> list[np.ndarray]:
