@@ -18,7 +18,7 @@ Bracket = tuple[np.ndarray, np.ndarray]  # lower and upper bounds
 # A list pays while it costs less than the search that it saves. MNI needs a witness for each vertex
 # up to the threshold, ν* near it needs the list anyway, and `graphs` searches many graphs in vain.
 # These are the images that always pay, and those for each unit of the threshold.
-FEW, FEW_OTHERWISE = {"nu": (16_384, 4), "graphs": (4096, 256)}, (2048, 4)
+FEW, FEW_OTHERWISE = {"nu": (16_384, 4), "graphs": (16_384, 256)}, (2048, 4)
 NEVER_FEW = 1 << 20
 
 

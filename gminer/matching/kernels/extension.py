@@ -134,7 +134,7 @@ def _extend(
     tries: np.ndarray,
     images: Packed,
 ) -> tuple[int, int]:
-    """Queue a few hundred tries, and then make them. Neither loop has a branch that is a toss-up."""
+    """Tries are queued, sifted and made by the hundred, in loops with no branch to mispredict."""
     top, bottom = order.rows[at, 0], order.rows[at, 1]
     row, way, begin, end = top - 1, len(child.ways) - 1, signed(0), signed(0)
     count = looks = 0
