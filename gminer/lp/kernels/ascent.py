@@ -17,7 +17,8 @@ MODEST = 10_000  # the most entries of an LP that is worth polishing
 PENALTY = 0.5
 PRICE_STEP = 1.1
 IDLE_COST = 1.1  # of a column without weight
-WORTH_JOINING = 0.01  # a column's shortfall, as a share of the gap
+WORTH_JOINING = 0.001  # a column's shortfall, as a share of the gap
+FIRST_SHORTFALL = 0.02  # the same, outright, before any column has weight
 FIRST_ROUNDS, MORE_ROUNDS, MOST_ROUNDS = 4, 2, 100  # of a turn
 LOOKS_OF_A_ROUND, LOOKS_OF_A_PROOF = 5, 12  # at each entry of the working set
 
@@ -98,7 +99,7 @@ def converge_compact(
         if point.weights[column] > 0:
             size = _join(work, size, column)
     while True:
-        shortfall = WORTH_JOINING * (1 - lower / upper) if turn else 0.0
+        shortfall = WORTH_JOINING * (1 - lower / upper) if turn else FIRST_SHORTFALL * (size == 0)
         total, n_cheap = make_cover(columns, cover, work.cheap, shortfall)
         if total <= upper:
             upper = total
@@ -109,7 +110,7 @@ def converge_compact(
         is_late = looks > most_looks and last_turn < 0
         if is_enough(lower, upper, gap, target.threshold) or turn == last_turn or is_late:
             break
-        for at in range(n_cheap):
+        for at in range(0, n_cheap, n_cheap // (m + 1) + 1):  # a basis has m columns at most
             size = _join(work, size, work.cheap[at])
         _gather(columns, point.weights, work, size)
         part = Columns(work.start[: size + 1], work.entries, m, columns.width)
