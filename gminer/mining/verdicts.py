@@ -32,48 +32,31 @@ class Judge:
         self.graph = heritage.index.graph
 
     def verdicts(self, batch: Patterns, listed: Iterator[Glanced], goal: Goal) -> Iterator[Judged]:
-        """They are passed on in bunches of counted work, which are the same in every run."""
-        bunch: list[Judged | Found] = []
-        summary = self.budget.summary
-        began = summary.steps
-        try:
-            for part in self._parts(batch, listed, goal):
-                bunch.append(part)
-                if summary.steps - began > STEPS_OF_A_BUNCH:
-                    whole, bunch = Judged.joined(bunch), []
-                    yield whole
-                    began = summary.steps
-        except (Halt, OutOfTime, KeyboardInterrupt):
-            if bunch:
-                yield Judged.joined(bunch)
-            raise
-        if bunch:
-            yield Judged.joined(bunch)
-
-    def _parts(
-        self, batch: Patterns, listed: Iterator[Glanced], goal: Goal
-    ) -> Iterator[Judged | Found]:
         heritage, reports = self.heritage, self.limits.reports(batch)
         goals, is_searched = (goal.verdict_only(), goal), np.ones(len(batch.serials), bool)
+
+        def question(at: int, images: Packed | None = None) -> Question:
+            return Candidate(batch, at, self.graph), goals[reports.item(at)], images
+
+        def of_lists() -> Iterator[Judged | Found]:
+            held = 0
+            for _, settled, lists, *_ in listed:
+                is_searched[settled.places] = is_searched[lists.chosen] = False
+                yield settled
+                waiting.extend(
+                    question(at, lists.of(n)) for n, at in enumerate(lists.chosen.tolist())
+                )
+                if (held := held + lists.start[-1]) > IMAGES_HELD:
+                    yield from self.answers(waiting)
+                    waiting[:], held = [], 0
+
         waiting: list[Question] = []
-        held = 0
-        for _, settled, lists, *_ in listed:
-            is_searched[settled.places] = is_searched[lists.chosen] = False
-            yield settled
-            for number, at in enumerate(lists.chosen.tolist()):
-                candidate = Candidate(batch, at, self.graph)
-                waiting.append((candidate, goals[reports.item(at)], lists.of(number)))
-            if (held := held + lists.start[-1]) > IMAGES_HELD:
-                yield from self.answers(waiting)
-                waiting, held = [], 0
+        yield from self._in_bunches(of_lists())
         if goal.precision != "capped":
             heritage.prepare(batch, is_searched)
             heritage.read_domains_off_lists(batch, is_searched)
-        searches = (
-            (Candidate(batch, at, self.graph), goals[reports.item(at)], None)
-            for at in np.flatnonzero(is_searched).tolist()
-        )
-        yield from self.answers(chain(waiting, searches))
+        searches = map(question, np.flatnonzero(is_searched).tolist())
+        yield from self._in_bunches(self.answers(chain(waiting, searches)))
 
     def answers(self, questions: Iterable[Question]) -> Iterator[Found]:
         """Give each to the LP if it has a list, and else to the cyclic matcher and the measure."""
@@ -91,3 +74,22 @@ class Judge:
                 heritage.have_many.discard(candidate.serial)
             yield Found(candidate, verdict)
         self.budget.wait_for_both_cores()
+
+    def _in_bunches(self, parts: Iterable[Judged | Found]) -> Iterator[Judged]:
+        """A bunch ends by counted work, so it is the same in every run. A stop loses none."""
+        bunch: list[Judged | Found] = []
+        summary = self.budget.summary
+        began = summary.steps
+        try:
+            for part in parts:
+                bunch.append(part)
+                if summary.steps - began > STEPS_OF_A_BUNCH:
+                    whole, bunch = Judged.joined(bunch), []
+                    yield whole
+                    began = summary.steps
+        except (Halt, OutOfTime, KeyboardInterrupt):
+            if bunch:
+                yield Judged.joined(bunch)
+            raise
+        if bunch:
+            yield Judged.joined(bunch)

@@ -5,11 +5,14 @@ import random
 from collections import Counter
 
 import brute
+import numpy as np
 import pytest
-from inputs import as_graph, clique, plain
+from inputs import as_graph, as_json, clique, plain
 
 import gminer
+from gminer.matching.matcher import Matcher
 from gminer.mining import tasks
+from gminer.work import Meter
 
 
 @pytest.fixture
@@ -117,3 +120,31 @@ def test_which_lists_make_way_depends_on_no_thread(monkeypatch, room):
     one, many = (gminer.mine(graph, jobs=jobs, **options).to_arrow() for jobs in (1, 16))
     assert len(one) > 100
     assert one.equals(many)
+
+
+@pytest.mark.parametrize("n_vertices", [100, 1000, 40_000])
+def test_long_images_are_extended_in_ranks_of_any_width(n_vertices, searched):
+    """A row of 20 ranks is more than one vector, and a ring's paths have two ways to grow."""
+    labels = ["ring"] * 20 + [f"alone {at}" for at in range(n_vertices - 20)]
+    ring = as_graph((labels, {(at, (at + 1) % 20, None) for at in range(20)}, False))
+    rows = gminer.mine(ring, minsup=1, min_vertices=2, max_vertices="all", measure="mni")
+    paths = [(k, k - 1, 20) for k in range(2, 21)]
+    assert [(row.n_vertices, row.n_edges, row.images) for row in rows] == [*paths, (20, 20, 1)]
+    assert not searched
+
+
+@pytest.mark.parametrize("tau", [17, 40, 10_000])
+@pytest.mark.parametrize("seed", range(4))
+def test_leaves_that_are_listed_in_runs_skip_the_placed_vertices(seed, tau):
+    graph = brute.random_graph(seed, 11, 70)
+    pattern = (
+        [None] * 5,
+        {(0, 1, None), (1, 2, None), (0, 2, None), (0, 3, None), (1, 4, None)},
+        False,
+    )
+    row = gminer.support(as_graph(graph), as_json(pattern), precision="decide")
+    matcher = Matcher(row.query.index, row.pattern, tau, Meter())
+    listed = matcher.index.vertex_of[np.concatenate([*matcher.listing().batches(tau)])]
+    expected = Counter(frozenset(vertices) for vertices, _ in brute.images(graph, pattern))
+    assert Counter(map(frozenset, listed.tolist())) == expected
+    assert matcher.count() == len({*map(tuple, listed.tolist())}) == expected.total() > 500

@@ -273,7 +273,7 @@ def _afford(
     here, it = unsigned(depth), unsigned(vertex)
     price, floor, followers = space.prices[it], space.floors[it], plan.followers[here]
     below = space.lookahead.below[here, it] if len(space.lookahead.below) else 0.0
-    if price + followers * floor < room and promised + price + below < space.limit:
+    if (price + followers * floor < room) & (promised + price + below < space.limit):
         stack.paid[here] = stack.paid[unsigned(depth - 1)] + price
         stack.promised[here] = promised + price + below
         return FITS
@@ -306,9 +306,9 @@ def _conflict(
     induced: Induced, plan: Plan, stack: Stack, depth: int, vertex: int
 ) -> tuple[int, int]:
     """An earlier depth whose vertex rules this one out, or -1, and the steps taken."""
-    earlier = depth - 1
-    while earlier >= 0 and stack.placed[unsigned(earlier)] != vertex:
-        earlier -= 1
+    earlier = -1
+    for other in range(depth):
+        earlier = other if stack.placed[unsigned(other)] == vertex else earlier
     if earlier >= 0 or not len(induced.between):
         return earlier, 0
     return _has_further_edge(induced, plan, stack, depth, vertex), STEPS_TO_BISECT * depth
