@@ -59,7 +59,7 @@ def _listed(
     sums = {first: (Sum(owners.size), Sum(owners.size)) for first in members}
     matcher = Matcher(subgraphs.index, pattern, IMAGES_OF_A_PASS, meter, induced=induced)
     automorphisms = count_automorphisms(pattern)
-    for fits in (fits for maps in matcher.passes() for fits in subgraphs.fits(maps, meter)):
+    for fits in (fits for maps in matcher.in_any_order() for fits in subgraphs.fits(maps, meter)):
         for first, orbit in members.items():
             images, embeddings = sums[first]
             for role in orbit or [0]:

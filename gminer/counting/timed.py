@@ -21,7 +21,7 @@ def count_in_time(
     matcher, sets = Matcher(index, pattern, MAPS_OF_A_PASS, meter), EventSets(index, pattern)
     roles = matcher.orbit.tolist() if by_role else [NO_ROLE]
     images, embeddings = ({role: Sum(owners.size) for role in roles} for _ in range(2))
-    for maps in matcher.passes():
+    for maps in matcher.in_any_order():
         counts = sets.counts(maps, meter)
         # A vertex has its role in an image by any of its maps, but the image counts once in all.
         is_counted = np.ones(len(maps), bool) if by_role else sets.is_first(maps)

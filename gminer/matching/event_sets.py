@@ -51,7 +51,7 @@ class EventSets:
     def totals(self, matcher: Matcher) -> tuple[int, int]:
         """Return all the images and embeddings."""
         images = maps = 0
-        for batch in matcher.passes():
+        for batch in matcher.in_any_order():
             counts = self.counts(batch, matcher.meter)
             maps += int(counts.sum())
             images += int(counts[self.is_first(batch)].sum())

@@ -46,6 +46,7 @@ class Matcher:
         self.sizes = set_sizes(self.domains)
         self.induced = index.induced(pattern) if induced else NOT_INDUCED
         self._part, self._orbit = adjacency, orbit
+        self.whole_list: np.ndarray | None = None  # once a measure has listed all the images
 
     def within(self, domains: np.ndarray, adjacency: Adjacency | None = None) -> "Matcher":
         """Return a matcher for the same pattern in a part of the graph."""
@@ -90,6 +91,13 @@ class Matcher:
     def passes(self, most: int = UNLIMITED) -> Iterator[np.ndarray]:
         """Yield each image once, τ to a pass. Every root gives one before any gives a second."""
         return self.listing(LIST).batches(self.tau, most)
+
+    def in_any_order(self) -> Iterator[np.ndarray]:
+        """Yield each image once, up to τ at a time, in whichever way is the cheapest."""
+        if self.whole_list is None:
+            yield from self.listing().batches(self.tau)
+        elif len(self.whole_list):
+            yield self.whole_list
 
     def all_images(self) -> np.ndarray | None:
         """Return the images if there are at most τ."""

@@ -89,7 +89,7 @@ class Gathering:
             self.is_listed, self.listed = True, []
 
     def _offer_all(self, maps: np.ndarray) -> None:
-        self.is_listed, self.listed = True, []
+        self.is_listed, self.listed, self.matcher.whole_list = True, [], maps
         self.master.bounds = self.master.bounds._replace(images=len(maps))
         if not len(maps):
             self.master.offer_cover(0, lambda: np.zeros(self.matcher.index.n_vertices))

@@ -174,7 +174,7 @@ class Query:
             images = maps = listed
         elif subgraphs.countable:
             images = maps = 0
-            for batch in matcher.passes():
+            for batch in matcher.in_any_order():
                 for fits in subgraphs.fits(batch, matcher.meter):
                     maps += len(fits)
                     images += int(subgraphs.are_first(fits).sum())
