@@ -97,13 +97,15 @@ class Recorder(Executor):
         super().__init__(*arguments)
         self.waves, self.sent = [], 0
 
-    def map(self, function, items, task_of, *limit):
+    def map_with_pauses(self, function, items, task_of, limit):
         def timed(context, task):
             began = time.thread_time()
             return function(context, task), time.thread_time() - began, len(packed(task)[0])
 
         self.waves.append(wave := [])
-        for item, (result, seconds, size) in super().map(timed, items, task_of, *limit):
+        for item, (result, seconds, size) in filter(
+            None, super().map_with_pauses(timed, items, task_of, limit)
+        ):
             wave.append(seconds)
             self.sent += size
             yield item, result

@@ -26,7 +26,7 @@ def tries(count: int, k: int, m: int) -> int:
 
 def rows(count: int, k: int, m: int) -> int:
     """BLISS gives each its id, and Python may make an object of it. Both hold the lock."""
-    return 100 * CALL + 2 * count * (4 * CALL + 200 * (k + m))
+    return 2 * count * (4 * CALL + 200 * (k + m))
 
 
 # Matching

@@ -13,6 +13,7 @@ from numba.extending import intrinsic
 from gminer.compiled import inner
 
 VECTOR_BYTES = 16
+SPARE_ROWS = VECTOR_BYTES  # that are room enough at the end of a table, however narrow
 
 
 @inner

@@ -13,7 +13,7 @@ from gminer.matching.index import SLOTS_ALWAYS_AFFORDABLE, Index
 from gminer.matching.kernels.adjacency import Adjacency, key_by_key
 from gminer.matching.kernels.extension import TOO_MANY, Order, Packed, extend, gather, unpack
 from gminer.patterns.kernels.additions import BACK, END, LABEL, Patterns
-from gminer.vectors import VECTOR_BYTES
+from gminer.vectors import SPARE_ROWS
 
 IMAGES_OF_A_CALL = 1 << 18
 MOST_FITS_OF_EDGES = 1 << 25  # where vertices have several labels
@@ -54,7 +54,7 @@ class Lists(NamedTuple):
 
 
 def _room_for(count: int, k: int, low_bits: np.dtype) -> Packed:
-    count += VECTOR_BYTES
+    count += SPARE_ROWS
     return Packed(np.empty(count, np.int32), np.empty((count, k), low_bits))
 
 
@@ -75,8 +75,9 @@ class Lister:
             span = int(np.bincount(self.graph.parts).max())
         self._low_bits = np.min_scalar_type(2 * span)
         self._ends = np.full(len(self.graph.vertex_labels) or 1, not self.graph.has_several_labels)
-        self._scratch = threading.local()
+        self._of_a_thread = threading.local()
         self._keys = np.zeros(0, np.int64)  # those of `_arcs_by_key`
+        self._arcs_by_key: Adjacency
 
     def packed(self, images: np.ndarray) -> Packed:
         packed = _room_for(len(images), images.shape[1], self._low_bits)
@@ -125,16 +126,21 @@ class Lister:
         """List children from their parents' images, for as long as there is room.
 
         Return the lists of those that have few images, how many children were done, and the looks.
+        The lists last until this thread's next call.
         """
         counts = np.empty(len(order.links), np.int64)
-        shape, images = (IMAGES_OF_A_CALL + order.few, batch.labels.shape[1]), self._scratch
-        if getattr(images, "shape", None) != shape:
-            images.shape, images.room = shape, _room_for(*shape, self._low_bits)
-        images = images.room
+        images = self._buffer(IMAGES_OF_A_CALL + order.few, batch.labels.shape[1])
         done, looks = extend(arcs, batch, order, parents, counts, images)
         whole = np.flatnonzero(counts[:done] != TOO_MANY)
         start = np.append(0, np.cumsum(counts[whole]))
         return Lists(order.children[whole], start, images), done, looks
+
+    def _buffer(self, count: int, k: int) -> Packed:
+        """Each thread writes to the same memory again, as fresh memory is dear."""
+        own = self._of_a_thread
+        if getattr(own, "shape", None) != (count, k):
+            own.shape, own.buffer = (count, k), _room_for(count, k, self._low_bits)
+        return own.buffer
 
     @cached_property
     def _vertices(self) -> tuple[np.ndarray, np.ndarray]:

@@ -39,9 +39,8 @@ def bound(
 
     Only what is rare without `induced` may prune, so that is what the upper bound is of.
     """
-    enough = np.where(
-        valued & (np.diff(lists.start) <= SMALL), np.inf, needed
-    )  # or the LP is faster
+    # The LP gives a long list's value sooner than a whole greedy packing and cover do.
+    enough = np.where(valued & (np.diff(lists.start) <= SMALL), np.inf, needed)
     nothing = np.zeros(len(lists.chosen))
     if not options.by_vertex:
         return nothing, np.where(np.diff(lists.start), np.inf, 0)

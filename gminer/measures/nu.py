@@ -46,10 +46,11 @@ def _meet(goal: Goal, matcher: Matcher, pricer: Pricer) -> Iterator[Bounds]:
     master, gathering = pricer.master, Gathering(matcher, pricer, goal.precision != "decide")
     yield master.bounds
     yield from gathering.pack_and_list(goal.decided, goal.needed)
+    if master.holds_all and goal.precision != "decide" and not goal.decided(master.bounds):
+        with tightening(matcher, goal):  # one LP then gives the verdict and the value
+            yield from master.solve(GAP_OF_ALL_IMAGES, goal.needed)
     if not goal.decided(master.bounds):
-        # The first call to the LP of a whole list mostly gives the value too.
-        gap = EXACT if master.holds_all and goal.precision != "decide" else 0
-        yield from _tighten(gathering, goal.decided, gap, goal.needed)
+        yield from _tighten(gathering, goal.decided, 0, goal.needed)
     if goal.wants_value(master.bounds):
         with tightening(matcher, goal):
             yield from gathering.pack_and_list(lambda _: False)
@@ -77,9 +78,8 @@ def _tighten(
     """Solve the LP of all the images if they are held, and else generate columns."""
     pricer, master = gathering.pricer, gathering.pricer.master
     if master.holds_all:
-        solving = master.solve(GAP_OF_ALL_IMAGES if gap else math.inf, threshold)
-        while not done(master.bounds) and next(solving, None):
-            yield master.bounds
+        if not done(master.bounds):
+            yield from master.solve(GAP_OF_ALL_IMAGES if gap else math.inf, threshold)
         return
     if master.solution is None:
         enough = math.ceil(threshold) or UNLIMITED

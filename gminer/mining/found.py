@@ -1,6 +1,7 @@
 """Measured patterns: many of one batch as the stages pass them on, or one at a time."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -42,9 +43,10 @@ class Judged(NamedTuple):
     @classmethod
     def joined(cls, parts: Sequence["Judged | Found"]) -> "Judged":
         """They are all of one batch too."""
-        wholes = [part for part in parts if isinstance(part, Judged)]
-        if singles := [part for part in parts if isinstance(part, Found)]:
-            wholes.append(cls.of(singles))
+        wholes: list[Judged] = []
+        for are_single, its in groupby(parts, lambda part: isinstance(part, Found)):
+            alike: list = [*its]
+            wholes += [cls.of(alike)] if are_single else alike
         batches, places, verdicts, graphs = zip(*wholes, strict=True)
         return cls(batches[0], np.concatenate(places), np.concatenate(verdicts), graphs[0])
 

@@ -54,6 +54,8 @@ class Glance:
         if self.index.graph.has_several_labels:
             for at in np.flatnonzero(is_frequent & self.reports[chosen]).tolist():
                 verdicts["repeats"][at] = self._repeats(lists, at, meter)
+        n_rows = int(np.count_nonzero(is_frequent & self.reports[chosen]))
+        meter.spend(costs.rows(n_rows, k, batch.edges.shape[1]))
         parents = lists.only(self.may_be_extended[chosen] & (upper >= needed))
         return Glanced(
             chosen,

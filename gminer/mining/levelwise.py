@@ -9,7 +9,6 @@ from itertools import count
 
 import numpy as np
 
-from gminer import costs
 from gminer.measures.bounds import Goal
 from gminer.mining.budget import Budget
 from gminer.mining.found import Found, Judged
@@ -89,7 +88,6 @@ class LevelWise:
                 self._note(judged, reports[places])
                 if (shown := verdicts["report"] & reports[places]).any():
                     yield judged.only(shown)
-                    self.budget.count(Cost(costs.rows(int(shown.sum()), *self.heritage.wave.size)))
             if self.heritage.has_children:
                 self.generator.keep(batch, kept, images)
 
@@ -104,7 +102,7 @@ class LevelWise:
     def tighten(self, loose: list[Found], precision: str) -> Iterator[Found]:
         """Measure patterns again, for a selection that depends on their values."""
         goal = Goal(0, precision)
-        measured = self.judge.answers([(found.candidate, goal, None) for found in loose])
+        measured = filter(None, self.judge.answers([(one.candidate, goal, None) for one in loose]))
         for found, (_, verdict) in zip(loose, measured, strict=True):
             old, new = found.verdict.bounds, verdict.bounds
             bounds = new._replace(lower=max(old.lower, new.lower), upper=min(old.upper, new.upper))

@@ -36,7 +36,9 @@ def top(
         nonlocal earlier, pool
         earlier, pool = max(earlier, pool, key=len), []
         summary.restart(floor)
-        return LevelWise(executor, limits, Goal(floor, precision), summary)
+        search = LevelWise(executor, limits, Goal(floor, precision), summary)
+        search.judge.seconds_of_a_bunch = 0  # it may be left at any verdict, with no work ahead
+        return search
 
     try:
         floor: float = max(population(executor.context.index.graph, limits.options)[0], lowest)

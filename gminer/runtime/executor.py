@@ -103,7 +103,17 @@ class Executor:
         task_of: Callable[[Item], Any] = itself,
         limit: Limit = NO_LIMIT,
     ) -> Iterator[tuple[Item, Result]]:
-        """Yield each item with `function(context, task_of(item))`. Items are drawn as needed.
+        """Yield each item with `function(context, task_of(item))`. Items are drawn as needed."""
+        return filter(None, self.map_with_pauses(function, items, task_of, limit))
+
+    def map_with_pauses(
+        self,
+        function: Callable[[Context, Any], Result],
+        items: Iterable[Item],
+        task_of: Callable[[Item], Any],
+        limit: Limit,
+    ) -> Iterator[tuple[Item, Result] | None]:
+        """The same, with None before each wait, which lasts a turn at most.
 
         A result goes to the memory when it is finished, not when its turn comes.
         """
@@ -140,6 +150,7 @@ class Executor:
             while queue and queue[0].done:
                 slot = queue.popleft()
                 yield slot.item, slot.result
+            yield None
 
     def call(self, function: Callable[[], Result]) -> Result:
         """Work off the main thread, so that Ctrl-C or the deadline can end the wait."""

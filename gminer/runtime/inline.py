@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from gminer.runtime.executor import NO_LIMIT, Context, Executor, Item, Limit, Result, itself
+from gminer.runtime.executor import Context, Executor, Item, Limit, Result
 from gminer.work import Meter
 
 
@@ -16,12 +16,12 @@ class InlineExecutor(Executor):
     def close(self) -> None:
         """It has no threads, and the stop flag is its caller's."""
 
-    def map(
+    def map_with_pauses(
         self,
         function: Callable[[Context, Any], Result],
         items: Iterable[Item],
-        task_of: Callable[[Item], Any] = itself,
-        limit: Limit = NO_LIMIT,
+        task_of: Callable[[Item], Any],
+        limit: Limit,
     ) -> Iterator[tuple[Item, Result]]:
         for item in items:
             yield item, function(self.context, task_of(item))

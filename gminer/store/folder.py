@@ -101,9 +101,9 @@ class Folder:
                 try:
                     for rows in batches:
                         waiting += rows
-                        if len(waiting) >= ROWS_OF_A_GROUP:
-                            table = to_table(waiting, timed)
-                            waiting = []
+                        while len(waiting) >= ROWS_OF_A_GROUP:
+                            table = to_table(waiting[:ROWS_OF_A_GROUP], timed)
+                            del waiting[:ROWS_OF_A_GROUP]
                             writer.write_table(table)
                         yield rows
                 except (KeyboardInterrupt, GeneratorExit) as interruption:

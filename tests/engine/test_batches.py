@@ -2,6 +2,7 @@
 
 import math
 import random
+import threading
 from collections import Counter
 
 import brute
@@ -12,6 +13,7 @@ from inputs import as_graph, as_json, clique, plain
 import gminer
 from gminer.matching.matcher import Matcher
 from gminer.mining import tasks
+from gminer.mining.budget import Budget
 from gminer.work import Meter
 
 
@@ -148,3 +150,53 @@ def test_leaves_that_are_listed_in_runs_skip_the_placed_vertices(seed, tau):
     expected = Counter(frozenset(vertices) for vertices, _ in brute.images(graph, pattern))
     assert Counter(map(frozenset, listed.tolist())) == expected
     assert matcher.count() == len({*map(tuple, listed.tolist())}) == expected.total() > 500
+
+
+@pytest.mark.parametrize("budget", [3_000_000, 9_000_000, 1 << 40])
+def test_where_a_bunch_of_verdicts_ends_changes_nothing(monkeypatch, budget, recwarn):
+    monkeypatch.setattr("gminer.mining.limits.BUILT_IN_BUDGET", budget)
+    monkeypatch.setattr("gminer.mining.verdicts.IMAGES_HELD", 20)
+    graph, results = as_graph(brute.random_graph(1, 30, 50, 2)), []
+    for seconds in 0, 1000:
+        monkeypatch.setattr("gminer.mining.verdicts.Judge.seconds_of_a_bunch", seconds)
+        results.append(gminer.mine(graph, minsup=3, tau=60))
+    first, second = results
+    assert len(first) > 10
+    assert (first.stopped is None) == (budget == 1 << 40)
+    assert first.to_arrow().equals(second.to_arrow())
+    assert first.summary.steps == second.summary.steps
+
+
+def test_no_row_waits_for_a_slow_task(monkeypatch):
+    measure, has_a_row, slow = tasks.match_and_measure, threading.Event(), []
+
+    def slow_from_the_second(context, task):
+        if task.pattern.n_edges:
+            slow.append(len(slow) == 1 and not has_a_row.wait(60))
+        return measure(context, task)
+
+    monkeypatch.setattr(tasks, "match_and_measure", slow_from_the_second)
+    monkeypatch.setattr("gminer.runtime.executor.LARGEST_BATCH", 1)
+    graph = as_graph(brute.random_graph(1, 30, 50, 2))
+    for row in gminer.iter_mine(graph, minsup=2, max_vertices=2, tau=1, jobs=1):
+        if row.n_edges:
+            has_a_row.set()
+    assert slow == [False] * 3
+
+
+def test_ctrl_c_at_any_verdict_ends_a_search_for_the_top(monkeypatch):
+    spend, graph, left = Budget.spend, as_graph(brute.random_graph(1, 14, 20, 2)), [0]
+
+    def interrupted(budget, *cost):
+        left[0] -= 1
+        if not left[0]:
+            raise KeyboardInterrupt
+        spend(budget, *cost)
+
+    monkeypatch.setattr(Budget, "spend", interrupted)
+    options = {"top": 1, "min_vertices": 2, "max_vertices": 2, "tau": 1}
+    gminer.mine(graph, **options)
+    for nth in range(1, 1 - left[0]):
+        left[0] = nth
+        with pytest.raises(KeyboardInterrupt):
+            gminer.mine(graph, **options)

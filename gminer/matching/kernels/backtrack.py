@@ -15,7 +15,7 @@ from gminer.matching.kernels.adjacency import Adjacency, arcs_of, bisect, has
 from gminer.matching.kernels.lookahead import Lookahead
 from gminer.matching.kernels.plan import Plan
 from gminer.matching.kernels.timing import Timing, is_in_time, next_in_reach, shorten
-from gminer.vectors import VECTOR_BYTES, copy_items
+from gminer.vectors import SPARE_ROWS, copy_items
 
 EXHAUSTED, SATISFIED, PAUSED = 0, 1, 2
 FITS, MISFITS, NONE_FITS = 0, 1, 2  # of a proposed vertex; the last, of all that follow it too
@@ -181,7 +181,7 @@ def _run_on(
         ceiling = min(ceiling, other if other > vertex else ceiling)
     first = at = stack.link_at[pivot]
     model, is_written = k * (found - 1), found < len(images)
-    most = min(quota, len(images) - VECTOR_BYTES) if is_written else quota
+    most = min(quota, len(images) - SPARE_ROWS) if is_written else quota
     while at < stack.link_end[pivot] and found < most:
         other = signed(space.adjacency.neighbours[unsigned(at)])
         if other >= ceiling:

@@ -11,9 +11,10 @@ import numpy as np
 from gminer.compiled import inner, kernel, signed, unsigned
 from gminer.matching.kernels.adjacency import Adjacency, arcs_of, bisect
 from gminer.patterns.kernels.additions import FAR, NEAR, NEW, Patterns
-from gminer.vectors import VECTOR_BYTES, copy_items, has_item
+from gminer.vectors import SPARE_ROWS, copy_items, has_item
 
 TOO_MANY = -1
+WAY_BITS = 16  # a try is two numbers: a row of the parent above a way to extend it, and an arc
 TRIES_AT_ONCE, TRIES_OF_A_QUEUE = 4, 256
 HEAD_START = 16  # a list is given up once it grows twice as fast as it may, from 1/16 of its room
 # A way to extend a parent has NEAR and FAR like an addition. From MOVES on, it has a pair for each
@@ -24,7 +25,7 @@ KEY, ADDED, NEW_ROLE, END_OF_MOVES, MOVES = range(2, 7)
 class Packed(NamedTuple):
     """Images in few bytes: their vertices have ranks so near each other that the low bits do.
 
-    Those that are extended or gathered have VECTOR_BYTES rows to spare at their end.
+    Those that are extended or gathered have SPARE_ROWS at their end.
     """
 
     first: np.ndarray  # (images,) int32: the rank of one vertex of each
@@ -90,7 +91,7 @@ def extend(
     tries = np.empty((TRIES_OF_A_QUEUE, 2), np.int64)
     filled = looks = 0
     for at, child in enumerate(order.children):
-        if filled + order.few + VECTOR_BYTES >= len(images.first):
+        if filled + order.few + SPARE_ROWS >= len(images.first):
             return at, looks
         orbit = batch.orbits[child]
         like = orbit[k + batch.added[order.links[at]]]
@@ -150,7 +151,7 @@ def _extend(
                 looks += 1
             for ahead in range(TRIES_AT_ONCE):  # more than there are, mostly
                 its = tries[unsigned(queued + ahead)]
-                its[0], its[1] = row << 16 | way, begin + ahead
+                its[0], its[1] = row << WAY_BITS | way, begin + ahead
             taken = min(end - begin, TRIES_AT_ONCE)
             queued, begin = queued + taken, begin + taken
         looks += queued
@@ -182,7 +183,7 @@ def _keep_new_vertices(adjacency: Adjacency, parents: Packed, tries: np.ndarray)
     for at in range(len(tries)):
         source, vertex = tries[at, 0], signed(adjacency.neighbours[unsigned(tries[at, 1])])
         tries[unsigned(kept), 0], tries[unsigned(kept), 1] = source, vertex
-        kept += not has_item(parents.low, (source >> 16) * width, width, vertex)
+        kept += not has_item(parents.low, (source >> WAY_BITS) * width, width, vertex)
     return kept
 
 
@@ -198,7 +199,10 @@ def _make(
     """Write each try after the `count` images so far, and count it unless a rival gives it."""
     k, width = images.low.shape[1], parents.low.shape[1]
     for at in range(len(tries)):
-        row, way = tries[at, 0] >> 16, child.ways[unsigned(tries[at, 0] & 0xFFFF)]
+        row, way = (
+            tries[at, 0] >> WAY_BITS,
+            child.ways[unsigned(tries[at, 0] & (1 << WAY_BITS) - 1)],
+        )
         copy_items(parents.low, row * width, width, images.low, count * k)
         images.first[unsigned(count)] = parents.first[unsigned(row)]
         for move in range(MOVES, way[END_OF_MOVES], 2):
