@@ -1,8 +1,9 @@
 """The K best-supported patterns, with ties kept.
 
 The search goes best first. A floor sinks to the best pattern that the last search refused, a few
-percent at a time, and each search seeks verdicts only. Once K patterns reach the floor, a last one
-finds their values, and its threshold rises with the K-th best proved lower bound so far.
+percent at a time, and each search seeks verdicts only. Once K patterns reach the floor, their values
+are found side by side. If many more than K do, a last search finds the values, and its threshold
+rises with the K-th best proved lower bound so far.
 """
 
 from bisect import bisect_right
@@ -20,6 +21,7 @@ from gminer.results import Halt, Reason, Summary
 from gminer.runtime.executor import Executor
 from gminer.work import STEPS_PER_SECOND
 
+SURPLUS = 2  # times K
 SLOWEST_FALL, FASTEST_FALL = 0.93, 0.5
 STEPS_OF_A_CHEAP_SEARCH = STEPS_PER_SECOND // 10
 
@@ -42,20 +44,23 @@ def top(
 
     try:
         floor: float = max(population(executor.context.index.graph, limits.options)[0], lowest)
-        fall, steps = SLOWEST_FALL, 0
+        fall, steps, has_all = SLOWEST_FALL, 0, False
         while floor > lowest:
             search, began = search_to(floor, "decide"), summary.steps
-            with plain_interrupts():
-                pool += islice(one_by_one(chain.from_iterable(search.levels())), wanted)
-            if len(pool) == wanted:
+            is_whole = _gather(search, wanted, pool, SURPLUS * wanted)
+            if len(pool) >= wanted or not is_whole:
+                has_all = len(pool) < SURPLUS * wanted
                 break
             # Searches that are dear and get no dearer would add up, so the floor falls faster.
             steps, before = summary.steps - began, steps
             is_stuck = STEPS_OF_A_CHEAP_SEARCH < steps < 1.5 * before
             fall = max(fall * fall, FASTEST_FALL) if is_stuck else SLOWEST_FALL
             floor = max(min(floor * fall, search.best_refused), lowest)
-        search = search_to(floor, goal.precision)
-        is_whole = _gather(search, wanted, pool)
+        if has_all and goal.precision != "capped":
+            _find_values(search, wanted, pool, goal.precision)
+        else:
+            search = search_to(floor, goal.precision)
+            is_whole = _gather(search, wanted, pool)
         _settle(search, wanted, pool)
     except (Halt, OutOfTime, KeyboardInterrupt):
         yield _best(max(pool, earlier, key=len), wanted)
@@ -68,11 +73,11 @@ def top(
 
 
 @plain_interrupts()
-def _gather(search: LevelWise, wanted: int, pool: list[Found]) -> bool:
+def _gather(search: LevelWise, wanted: int, pool: list[Found], most: int | None = None) -> bool:
     """Return whether the search ended below the largest size that a pattern may have."""
     best: list[float] = []
     try:
-        for found in one_by_one(chain.from_iterable(search.levels())):
+        for found in islice(one_by_one(chain.from_iterable(search.levels())), most):
             pool.append(found)
             (heappush if len(best) < wanted else heappushpop)(best, found.verdict.bounds.lower)
             if len(best) == wanted and best[0] * (1 - 2 * EXACT) > search.goal.threshold:
@@ -83,6 +88,14 @@ def _gather(search: LevelWise, wanted: int, pool: list[Found]) -> bool:
             raise
         return False
     return True
+
+
+def _find_values(search: LevelWise, wanted: int, pool: list[Found], precision: str) -> None:
+    pool[:] = _best(pool, wanted)
+    bounds = (found.verdict.bounds for found in pool)
+    loose = [at for at, its in enumerate(bounds) if not (its.images and its.within(EXACT))]
+    for at, found in zip(loose, search.tighten([pool[at] for at in loose], precision), strict=True):
+        pool[at] = found
 
 
 def _settle(search: LevelWise, wanted: int, pool: list[Found]) -> None:
