@@ -11,7 +11,15 @@ import numpy as np
 
 from gminer.matching.index import SLOTS_ALWAYS_AFFORDABLE, Index
 from gminer.matching.kernels.adjacency import Adjacency, key_by_key
-from gminer.matching.kernels.extension import TOO_MANY, Order, Packed, extend, gather, unpack
+from gminer.matching.kernels.extension import (
+    TOO_MANY,
+    Order,
+    Packed,
+    extend,
+    gather,
+    pack_by_extension,
+    unpack,
+)
 from gminer.patterns.kernels.additions import BACK, END, LABEL, Patterns
 from gminer.vectors import SPARE_ROWS
 
@@ -119,6 +127,17 @@ class Lister:
             ends = ends[: key_by_key(arcs, used, start, ends)]
             self._keys, self._arcs_by_key = used, Adjacency(start, ends, arcs.keys[:0], 1, 0)
         return self._arcs_by_key, np.searchsorted(self._keys, keys) * n
+
+    def packs(
+        self, batch: Patterns, arcs: Adjacency, order: Order, parents: Packed, enough: int
+    ) -> tuple[np.ndarray, int]:
+        """Flag the children that plainly have `enough` disjoint images. Return the looks too."""
+        taken, lacking = (
+            np.zeros(self.index.n_vertices, np.int32),
+            np.full(len(order.links), enough),
+        )
+        looks = pack_by_extension(arcs, batch, order, parents, taken, lacking)
+        return lacking == 0, looks
 
     def extended(
         self, batch: Patterns, arcs: Adjacency, order: Order, parents: Packed

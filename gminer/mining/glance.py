@@ -1,5 +1,6 @@
 """What is done with lists as they are made: a glance or a short LP settles most of them."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -35,9 +36,14 @@ class Glance:
         self.context, self.index = heritage.executor.context, heritage.index
         self.valued = reports & (goal.precision != "decide")
         self.may_be_extended = heritage.may_be_extended(batch)
+        is_nu = takes_lists(self.context.options)
+        self.needs_only_a_packing = ~(self.valued | self.may_be_extended) & is_nu
 
-    def __call__(self, lists: Lists, looks: int, began: float) -> Glanced:
-        """`looks` and `began` are of the making of the lists."""
+    def __call__(self, lists: Lists, packed: np.ndarray, looks: int, began: float) -> Glanced:
+        """`packed` are the places of patterns that proved frequent with no list.
+
+        `looks` and `began` are of the work for both.
+        """
         batch, options, needed = self.batch, self.context.options, self.needed
         chosen, k, meter = lists.chosen, batch.labels.shape[1], Meter(self.context.stop)
         valued, is_lp = self.valued[chosen], takes_lists(options)
@@ -54,16 +60,24 @@ class Glance:
         if self.index.graph.has_several_labels:
             for at in np.flatnonzero(is_frequent & self.reports[chosen]).tolist():
                 verdicts["repeats"][at] = self._repeats(lists, at, meter)
-        n_rows = int(np.count_nonzero(is_frequent & self.reports[chosen]))
+        settled = Judged(batch, chosen, verdicts, self.index.graph).only(is_settled)
+        settled = Judged.joined([settled, self._frequent(packed)])
+        n_rows = int(np.count_nonzero(settled.verdicts["report"] & self.reports[settled.places]))
         meter.spend(costs.rows(n_rows, k, batch.edges.shape[1]))
         parents = lists.only(self.may_be_extended[chosen] & (upper >= needed))
         return Glanced(
             chosen,
-            Judged(batch, chosen, verdicts, self.index.graph).only(is_settled),
+            settled,
             lists.only(~is_settled & is_lp),
             parents._replace(chosen=batch.serials[parents.chosen]),
             Cost.of(meter, began),
         )
+
+    def _frequent(self, places: np.ndarray) -> Judged:
+        verdicts, k = np.zeros(len(places), VERDICT), self.batch.labels.shape[1]
+        verdicts["lower"], verdicts["upper"] = math.ceil(self.needed), self.index.n_vertices / k
+        verdicts["images"], verdicts["report"], verdicts["extend"] = None, True, True
+        return Judged(self.batch, places, verdicts, self.index.graph)
 
     def _repeats(self, lists: Lists, at: int, meter: Meter) -> int | None:
         pattern = Candidate(self.batch, int(lists.chosen[at]), self.index.graph).pattern

@@ -1,5 +1,6 @@
 """The matcher's short cut: a batch's patterns that have few images are listed all at once."""
 
+import math
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from typing import NamedTuple
@@ -32,7 +33,7 @@ def list_images(batch: Patterns, heritage: Heritage, glance: Glance) -> Iterator
 
     def by_kind(batch: Patterns) -> Glanced:
         began = clock.now()
-        return glance(heritage.lister.by_kind(batch, heritage.few), 0, began)
+        return glance(heritage.lister.by_kind(batch, heritage.few), batch.serials[:0], 0, began)
 
     if batch.edges.shape[1] < 2:
         listings = heritage.executor.spread(by_kind, [batch])
@@ -76,19 +77,29 @@ class _Extension:
 
     def in_turn(self, calls: Iterable[_Call]) -> Iterator[Glanced]:
         """A call that runs out of room leaves the rest of its children to two further ones."""
-        for listed, call, done in self.heritage.executor.spread(self._run, calls, CALLS_AHEAD):
+        for listed, call, left in self.heritage.executor.spread(self._run, calls, CALLS_AHEAD):
             yield listed
-            halves = np.array_split(call.children[done:], 2)
+            halves = np.array_split(left, 2)
             yield from self.in_turn(_Call(half, call.block, []) for half in halves if len(half))
             # Not when the call is sent: how far ahead that is depends on the number of threads.
             self.heritage.lists.spare.extend(call.uses_up)
 
-    def _run(self, call: _Call) -> tuple[Glanced, _Call, int]:
+    def _run(self, call: _Call) -> tuple[Glanced, _Call, np.ndarray]:
+        """Return the children that are left, too."""
         began, children, lister = clock.now(), call.children, self.heritage.lister
-        rows, directed = np.ascontiguousarray(self.places[children, BEGIN:]), lister.graph.directed
-        order = Order(children, self.links[children], rows, self.keys, directed, self.heritage.few)
-        lists, done, looks = lister.extended(self.batch, self.arcs, order, call.block.images)
-        return self.glance(lists, looks, began), call, done
+        parents, packed, looks = call.block.images, children[:0], 0
+        if len(hopeful := children[self.glance.needs_only_a_packing[children]]):
+            order, enough = self._order(hopeful), math.ceil(self.glance.needed)
+            flags, looks = lister.packs(self.batch, self.arcs, order, parents, enough)
+            packed = hopeful[flags]
+            children = children[~np.isin(children, packed)]
+        lists, done, more = lister.extended(self.batch, self.arcs, self._order(children), parents)
+        return self.glance(lists, packed, looks + more, began), call, children[done:]
+
+    def _order(self, children: np.ndarray) -> Order:
+        rows, heritage = np.ascontiguousarray(self.places[children, BEGIN:]), self.heritage
+        directed = heritage.index.graph.directed
+        return Order(children, self.links[children], rows, self.keys, directed, heritage.few)
 
 
 def _shares(places: np.ndarray) -> list[np.ndarray]:

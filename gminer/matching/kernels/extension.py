@@ -111,6 +111,55 @@ def extend(
     return len(order.children), looks
 
 
+@kernel
+def pack_by_extension(
+    adjacency: Adjacency,
+    batch: Patterns,
+    order: Order,
+    parents: Packed,
+    taken: np.ndarray,
+    lacking: np.ndarray,
+) -> int:
+    """Lower each child's `lacking` by one for each disjoint image that a greedy pass finds.
+
+    It is far cheaper than a list, as it skips a parent's image that is not free, and ends at 0.
+    `taken` has a 0 for each vertex. Return the looks.
+    """
+    way, looks = np.empty(MOVES + 2 * batch.labels.shape[1], np.int64), 0
+    for at, link in enumerate(order.links):
+        _describe(batch, link, order.keys[link], way)
+        looks += _pack(adjacency, order, at, parents, way, taken, lacking)
+    return looks
+
+
+@inner
+def _pack(
+    adjacency: Adjacency,
+    order: Order,
+    at: int,
+    parents: Packed,
+    way: np.ndarray,
+    taken: np.ndarray,
+    lacking: np.ndarray,
+) -> int:
+    width, mark, row, looks = parents.low.shape[1], at + 1, order.rows[at, 0], 0
+    while row < order.rows[at, 1] and lacking[at] > 0:
+        clashes = 0
+        for role in range(width):
+            clashes += taken[unsigned(rank_at(parents, row, role))] == mark
+        begin, end = (0, 0) if clashes else _arcs_to_try(adjacency, parents, row, way)
+        for arc in range(begin, end):
+            vertex, looks = signed(adjacency.neighbours[unsigned(arc)]), looks + 1
+            is_new = taken[vertex] != mark and not has_item(parents.low, row * width, width, vertex)
+            if is_new or way[FAR] != NEW:
+                for role in range(width):
+                    taken[unsigned(rank_at(parents, row, role))] = mark
+                taken[vertex], lacking[at] = mark, lacking[at] - 1
+                break
+        row, looks = row + 1, looks + 1
+    return looks
+
+
 @inner
 def _describe(batch: Patterns, link: int, key: int, way: np.ndarray) -> None:
     """A child is numbered like the parent that is first among its links, so little has to move."""
