@@ -1,9 +1,9 @@
 """The K best-supported patterns, with ties kept.
 
 The search goes best first. A floor sinks to the best pattern that the last search refused, a few
-percent at a time, and each search seeks verdicts only. Once K patterns reach the floor, their values
-are found side by side. If many more than K do, a last search finds the values, and its threshold
-rises with the K-th best proved lower bound so far.
+percent at a time, and each search seeks verdicts only. Once K patterns reach the floor, their
+values are found side by side. If many more than K do, a last search finds the values, and its
+threshold rises with the K-th best proved lower bound so far.
 """
 
 from bisect import bisect_right

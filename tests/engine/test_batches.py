@@ -200,3 +200,16 @@ def test_ctrl_c_at_any_verdict_ends_a_search_for_the_top(monkeypatch):
         left[0] = nth
         with pytest.raises(KeyboardInterrupt):
             gminer.mine(graph, **options)
+
+
+@pytest.mark.parametrize("kind", [(24, 40, 2, 1, False), (14, 40, 1, 2, True), (16, 50, 1)])
+@pytest.mark.parametrize("minsup", [2, 3.5])
+def test_a_verdict_that_a_packing_of_extensions_proves_is_true(kind, minsup, searched):
+    graph = brute.random_graph(3, *kind)
+    values = {form: brute.nu_star(its) for form, its in brute.subgraphs_by_form(graph, 4).items()}
+    rows = gminer.mine(as_graph(graph), minsup=minsup, max_vertices=4, precision="decide")
+    found = {brute.form_of_row(row.to_dict(), graph[2]): row for row in rows}
+    assert found.keys() == {form for form, value in values.items() if value > minsup - 1e-6}
+    assert all(row.support - 1e-6 <= values[at] <= row.upper + 1e-6 for at, row in found.items())
+    assert not searched
+    assert minsup > 2 or None in [row.images for row in rows]
