@@ -17,6 +17,8 @@ from inputs import as_graph, as_json, clique, plain
 
 import gminer
 from gminer.config.measure import MeasureOptions
+from gminer.lp.columns import Columns
+from gminer.lp.kernels.ascent import Point, Target, converge
 from gminer.matching import search
 from gminer.matching.index import Index
 from gminer.matching.kernels import scout
@@ -165,3 +167,17 @@ def test_parallel_edges_let_triangles_share_two_edges_but_not_paths():
     for text, value in (path(3), 12), (ring(3), 4):
         row = gminer.support(graph, text, overlap="two-edge", measure="msc")
         assert (row.support, row.upper) == (value, value)
+
+
+def test_two_columns_do_not_push_each_other_out_of_the_working_set_for_ever():
+    """Each is idle at the prices that the other leaves."""
+    entries = """
+        26 28 35 25  2 10 30 24  10 17 30 13  4 20 32 31  21 27 37 22  23 29 33 12
+        5 11 16 3  15 16 17 18  8 15 19 14  1 7 28 6  2 10 17 24  1 7 11 6
+        0 9 26 36  26 34 35 25  16 17 19 18  2 17 30 13  28 34 35 25
+    """
+    columns = Columns.of_rows(np.array(entries.split(), int).reshape(-1, 4), 38)
+    points = (Point(np.zeros(17), np.zeros(38)) for _ in range(2))
+    target = Target(1e-6, 0.0, False)
+    lower, upper, *_ = converge(columns, *points, (0.0, np.inf), target, 0, 1_000_000)
+    assert upper - lower <= 1e-6 * lower

@@ -38,7 +38,7 @@ class Target(NamedTuple):
 
 class WorkingSet(NamedTuple):
     members: np.ndarray  # (columns,) in random order: neighbours in a listing are too much alike
-    is_member: np.ndarray  # (columns,)
+    moves: np.ndarray  # (columns,) how often each has joined or left, so odd for a member
     cheap: np.ndarray  # (columns,) those that are to join
     start: np.ndarray  # the members' entries are copied, so that they lie together
     entries: np.ndarray
@@ -169,12 +169,13 @@ def _compact(columns: Columns) -> tuple[Columns, np.ndarray]:
 @inner
 def _join(work: WorkingSet, size: int, column: int) -> int:
     """Put a column in a pseudo-random place among the members. Return how many they now are."""
-    if work.is_member[column]:
+    if work.moves[column] & 1:
         return size
     mixed = (column + 1) * 0x2545F4914F6CDD1D
     place = ((mixed ^ mixed >> 29) * 0x2545F4914F6CDD1D >> 32 & 0x7FFFFFFF) * (size + 1) >> 31
     work.members[size] = work.members[place]
-    work.members[place], work.is_member[column] = column, 1
+    work.members[place] = column
+    work.moves[column] += 1
     return size + 1
 
 
@@ -203,7 +204,9 @@ def _drop_idle(part: Columns, prices: np.ndarray, work: WorkingSet) -> int:
     for at in range(len(part.start) - 1):
         column = work.members[at]
         stays = (work.weights[at] > 0) | (cost(part, at, prices) < IDLE_COST)
-        work.members[size], work.is_member[column] = column, stays
+        stays |= work.moves[column] > 1  # or two could push each other out for ever
+        work.members[size] = column
+        work.moves[column] += not stays
         size += stays
     return size
 
