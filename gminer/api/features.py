@@ -212,19 +212,23 @@ class FeatureRequest:
     def _patterns(self) -> dict[str, Pattern]:
         """By their ids, in the order given. A pattern that is given twice stands once."""
         texts: list[str] = []
-        patterns: dict[str, Pattern] = {}
+        given: list[tuple[str | None, Pattern]] = []  # a run's patterns have their ids already
         for source in self.sources:
             if isinstance(source, Draft):
                 with located(source.source):
                     pattern = fitted(source, self.graph)
                     texts += label_warnings(pattern, self.graph, NO_COUNTS)
-                patterns.setdefault(ids_of([pattern])[0], pattern)
+                given.append((None, pattern))
                 continue
             if source.warning:
                 self.warnings.append(IncompleteWarning(source.warning))
             mined = source.patterns()
             texts += _misfits(list(mined.values()), self.graph)
-            patterns |= {id: pattern for id, pattern in mined.items() if id not in patterns}
+            given += mined.items()
+        new_ids = iter(ids_of([pattern for id, pattern in given if id is None]))
+        patterns: dict[str, Pattern] = {}
+        for id, pattern in given:
+            patterns.setdefault(next(new_ids) if id is None else id, pattern)
         self.warnings += map(LabelWarning, dict.fromkeys(texts))
         return patterns
 
