@@ -15,7 +15,13 @@ from igraph import GraphBase
 from gminer import costs
 from gminer.matching.index import Index
 from gminer.matching.kernels.duplicates import is_first_of_its_image
-from gminer.patterns.canonical import count_automorphisms, generated, shape_symmetries, symmetries
+from gminer.patterns.canonical import (
+    count_automorphisms,
+    generated,
+    halved_edges,
+    shape_symmetries,
+    symmetries,
+)
 from gminer.patterns.pattern import Label, Pattern
 from gminer.work import Meter
 
@@ -192,8 +198,7 @@ class Subgraphs:
 
 def subdivided(pattern: Pattern) -> Pattern:
     """Return the shape with a vertex for each place: for each vertex, and then amid each edge."""
-    places = enumerate(pattern.edges, pattern.n_vertices)
-    halves = [half for at, (a, b, _) in places for half in ((a, at, None), (at, b, None))]
+    halves = [(a, b, None) for a, b in halved_edges(pattern)]
     labels = ("vertex",) * pattern.n_vertices + ("edge",) * pattern.n_edges
     return Pattern(labels, tuple(halves), pattern.directed)
 

@@ -43,7 +43,7 @@ class MinedRows(Rows):
         return iter(self._objects)
 
     def json_lines(self) -> list[str]:
-        """Just what `Row.to_dict` and `json.dumps` would give, in a twentieth of the time."""
+        """Just what `Row.to_dict` and `json.dumps` would give, with no object for each row."""
         k, m = self.alike.labels.shape[1], self.alike.edges.shape[1]
         same = f'"n_vertices": {k}, "n_edges": {m}, "measure": "{self.measure}"'
         end = ', "timed": true}' if self.alike.timed else "}"

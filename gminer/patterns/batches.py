@@ -26,10 +26,6 @@ class Candidate:
         return Pattern(tuple(labels), tuple(edges), self.graph.directed, (), self.graph.timed)
 
     @property
-    def automorphisms(self) -> int:
-        return self.batch.automorphisms.item(self.at)
-
-    @property
     def orbit(self) -> tuple[int, ...]:
         return tuple(self.batch.orbits[self.at, : self.pattern.n_vertices].tolist())
 

@@ -69,7 +69,7 @@ def shape_symmetries(pattern: Pattern, most: int) -> list[list[int]] | None:
     Each moves the vertices and then the edges, which are numbered on from them.
     """
     size, n_edges = pattern.n_vertices, pattern.n_edges
-    graph = GraphBase(size + n_edges, _subdivided(pattern), pattern.directed)
+    graph = GraphBase(size + n_edges, halved_edges(pattern), pattern.directed)
     colours = [0] * size + [1] * n_edges
     if graph.count_automorphisms(color=colours) > most:
         return None
@@ -89,7 +89,8 @@ def generated(generators: list[list[int]], size: int, most: int) -> list[list[in
     return group
 
 
-def _subdivided(pattern: Pattern) -> list[tuple[int, int]]:
+def halved_edges(pattern: Pattern) -> list[tuple[int, int]]:
+    """Each edge as two, through a vertex of its own. Those are numbered on from the pattern's."""
     halves: list[tuple[int, int]] = []
     for middle, (a, b, _) in enumerate(pattern.edges, len(pattern.labels)):
         halves += (a, middle), (middle, b)
@@ -101,12 +102,12 @@ def _coloured(pattern: Pattern) -> tuple[GraphBase, list[int]]:
     colours = _ranks(pattern.labels, 0)
     edge_labels = [edge[2] for edge in pattern.edges]
     if pattern.timed:  # an event's place in the order tells it from all others
-        pairs = _subdivided(pattern)
+        pairs = halved_edges(pattern)
         colours += range(len(colours), len(colours) + len(edge_labels))
     elif len(set(edge_labels)) <= 1:
         pairs = [edge[:2] for edge in pattern.edges]
     else:
-        pairs = _subdivided(pattern)
+        pairs = halved_edges(pattern)
         colours += _ranks(edge_labels, len(colours))
     return GraphBase(len(colours), pairs, pattern.directed), colours
 
